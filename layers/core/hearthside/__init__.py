@@ -1,0 +1,1 @@
+"""Hearthside: a voice companion that keeps a household safe without taking over."""

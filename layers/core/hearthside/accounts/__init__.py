@@ -1,0 +1,1 @@
+"""Households, roles and sign-in."""

@@ -1,0 +1,1 @@
+"""Stores, senders, models and feeds behind the ports that the features use."""

@@ -1,0 +1,1 @@
+"""Government recall notices: reading, indexing and matching them."""

@@ -1,0 +1,1 @@
+"""Grading words for danger and scams, and what to advise."""

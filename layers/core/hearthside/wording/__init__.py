@@ -1,0 +1,51 @@
+"""Every fixed sentence, as data: `<language>/<topic>.toml`, looked up as `topic.key`."""
+
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict
+
+Language = Literal["en", "es", "hi", "hi-Latn"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+
+
+def _flatten(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(f"{prefix}.{key}", value)
+        else:
+            yield f"{prefix}.{key}", value
+
+
+@cache
+def sentences(language: Language) -> Mapping[str, str]:
+    """All of one language's sentences, by dotted key."""
+    found: dict[str, str] = {}
+    for topic in (files(__name__) / language).iterdir():
+        if topic.name.endswith(".toml"):
+            found.update(_flatten(topic.name.removesuffix(".toml"), tomllib.loads(topic.read_text("utf-8"))))
+    return found
+
+
+class Locale(BaseModel):
+    """How to speak to one person."""
+
+    model_config = ConfigDict(frozen=True)
+
+    language: Language = "en"
+    country: str = "US"
+    plain: bool = False
+
+    def say(self, key: str, /, **values: object) -> str:
+        """Fill in a sentence. For plainer reading, `<key>_plain` is used where there is one."""
+        table = sentences(self.language)
+        return ((self.plain and table.get(f"{key}_plain")) or table[key]).format(**values)
+
+    def listed(self, items: Sequence[str], joiner: Literal["and", "or"] = "and") -> str:
+        """Join items as they are said aloud: "a, b and c"."""
+        if len(items) < 2:
+            return "".join(items)
+        return self.say(f"common.{joiner}", most=", ".join(items[:-1]), last=items[-1])

@@ -1,0 +1,1 @@
+"""The encoder's corpus, training and scoring."""
