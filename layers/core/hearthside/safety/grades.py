@@ -1,0 +1,62 @@
+"""What a grade is, and the one way in which two grades merge."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+from hearthside.wording import Language
+
+Level = Literal["green", "yellow", "red"]
+Source = Literal["said", "pasted"]
+# When several are heard at once, the advice follows the earliest here.
+Emergency = Literal[
+    "weapon", "choking", "fire", "gas", "break_in", "followed",
+    "self_harm", "poison", "medical", "fall", "abuse", "help",
+]  # fmt: skip
+Category = Literal[Emergency, "scam", "pressure", "unease", "none"]
+
+LEVELS: tuple[Level, ...] = get_args(Level)
+CATEGORIES: tuple[Category, ...] = get_args(Category)
+EMERGENCIES: frozenset[Category] = frozenset(get_args(Emergency))
+# These decide who may be told, so they stay in `signs` whichever category wins.
+SENSITIVE: tuple[Category, ...] = ("abuse", "self_harm")
+
+
+@dataclass(frozen=True)
+class Grade:
+    """How worrying some words are.
+
+    `signs` are ids of what was noticed; a green grade can have some that mean nothing alone.
+    `by` is "rule" only if a rule alone reached this level and urgency.
+    `language` is the one that the words were clearly in, if any.
+    """
+
+    level: Level
+    urgent: bool
+    category: Category
+    signs: tuple[str, ...] = ()
+    by: Literal["rule", "model"] = "rule"
+    language: Language | None = None
+
+
+GREEN = Grade("green", False, "none")
+
+
+def higher(floor: Grade, other: Grade) -> Grade:
+    """Merge two grades. `other` can raise `floor` and add signs, and can take nothing away."""
+    winner = other if _rank(other) > _rank(floor) else floor
+    category = winner.category
+    if category == "help" and other.urgent:
+        # "Help" says nothing of the trouble, so a named emergency gives better advice.
+        category = other.category
+    sensitive = [grade.category for grade in (floor, other) if grade.category in SENSITIVE]
+    return replace(
+        winner,
+        category=category,
+        signs=tuple(dict.fromkeys([*floor.signs, *other.signs, *sensitive])),
+        by="rule" if other.by == "rule" and _rank(other) == _rank(winner) else winner.by,
+        language=floor.language or other.language,
+    )
+
+
+def _rank(grade: Grade) -> tuple[bool, int]:
+    return grade.urgent, LEVELS.index(grade.level)

@@ -1,0 +1,153 @@
+"""A small pattern language over words, matched in time that grows in line with the text.
+
+A pattern is a list of parts, separated by spaces:
+
+    knife|kitchen_knife|@gun   one of these words, phrases or named lists
+    the|a?                     the same, or nothing
+    ~3                         up to three other words, none of them from the list `not`
+    !asleep|@idiom             none of these comes next (or, as the first part, just before)
+    #                          a number
+
+A word also matches when it is stretched ("heeelp") or is a listed misspelling.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Literal
+
+from hearthside.safety.normalise import fold, squash
+
+Span = tuple[int, int]
+# In shorter words a doubled letter is the meaning: "fell" is not "feel".
+_LONG_WORD = 6
+
+
+@dataclass(frozen=True)
+class _Part:
+    kind: Literal["one", "maybe", "gap", "never"]
+    choices: str = ""
+    reach: int = 0
+
+
+@dataclass(frozen=True)
+class Pattern:
+    parts: tuple[_Part, ...]
+    needs: frozenset[str]
+    not_after: str | None
+
+
+@dataclass
+class _Node:
+    following: dict[str, "_Node"] = field(default_factory=dict)
+    completes: set[str] = field(default_factory=set)
+
+
+class Vocabulary:
+    """Compiles patterns, and finds every phrase of theirs in one pass over a text."""
+
+    def __init__(self, lists: Mapping[str, str], misspellings: Mapping[str, str]) -> None:
+        self._lists = lists
+        self._root = _Node()
+        self._known: set[str] = set()
+        self._spellings: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+        for word, others in misspellings.items():
+            for other in fold(others).split():
+                self._spellings[squash(other)].add((other, fold(word)))
+        self._learn("@not")
+
+    def compile(self, source: str) -> Pattern:
+        parts = [self._part(piece) for piece in fold(source).split()]
+        not_after = parts.pop(0).choices if parts[0].kind == "never" else None
+        if parts[0].kind != "one":
+            raise ValueError(f"A pattern starts with a word that it needs: {source}")
+        return Pattern(tuple(parts), frozenset(p.choices for p in parts if p.kind == "one"), not_after)
+
+    def read(self, words: Sequence[str]) -> "Reading":
+        meanings = {word: self._meanings(word) for word in set(words)}
+        found: dict[str, dict[int, list[int]]] = {}
+        begun: list[tuple[int, _Node]] = []
+        for at, word in enumerate(words):
+            begun = [
+                (start, node.following[meaning])
+                for start, node in [*begun, (at, self._root)]
+                for meaning in meanings[word]
+                if meaning in node.following
+            ]
+            for start, node in begun:
+                for choices in node.completes:
+                    found.setdefault(choices, {}).setdefault(start, []).append(at + 1)
+        return Reading(found)
+
+    def _meanings(self, typed: str) -> set[str]:
+        if typed.isdigit():
+            return {"#", typed}
+        bare = squash(typed)
+        return {
+            word
+            for spelling, word in self._spellings.get(bare, ())
+            if len(bare) >= _LONG_WORD or all(map(int.__ge__, _runs(typed), _runs(spelling)))
+        }
+
+    def _part(self, piece: str) -> _Part:
+        if piece.startswith("~"):
+            return _Part("gap", reach=int(piece[1:]))
+        choices = piece.strip("!?")
+        self._learn(choices)
+        return _Part("never" if piece[0] == "!" else "maybe" if piece[-1] == "?" else "one", choices)
+
+    def _learn(self, choices: str) -> None:
+        if choices in self._known:
+            return
+        self._known.add(choices)
+        for phrase in self._phrases(choices.split("|")):
+            node = self._root
+            for word in phrase.split("_"):
+                self._spellings[squash(word)].add((word, word))
+                if word.endswith("ing") and len(word) > _LONG_WORD:
+                    self._spellings[squash(word[:-1])].add((word[:-1], word))
+                node = node.following.setdefault(word, _Node())
+            node.completes.add(choices)
+
+    def _phrases(self, choices: Iterable[str]) -> Iterator[str]:
+        for choice in choices:
+            if choice.startswith("@"):
+                yield from self._phrases(fold(self._lists[choice[1:]]).split())
+            else:
+                yield choice
+
+
+def _runs(word: str) -> Iterator[int]:
+    return (len(list(run)) for _, run in groupby(word))
+
+
+class Reading:
+    """Where each known phrase lies in one text."""
+
+    def __init__(self, found: Mapping[str, Mapping[int, Sequence[int]]]) -> None:
+        self._found = found
+        self._present = frozenset(found)
+
+    def spans(self, patterns: Iterable[Pattern]) -> Iterator[Span]:
+        """The start and end, in words, of every match."""
+        for pattern in patterns:
+            if not pattern.needs <= self._present:
+                continue
+            barred = {end for ends in self._found.get(pattern.not_after or "", {}).values() for end in ends}
+            for start in self._found[pattern.parts[0].choices].keys() - barred:
+                places = {start}
+                for part in pattern.parts:
+                    if not (places := {end for at in places for end in self._step(part, at)}):
+                        break
+                yield from ((start, end) for end in places)
+
+    def _step(self, part: _Part, at: int) -> Sequence[int]:
+        if part.kind == "gap":
+            negations = self._found.get("@not", {})
+            stop = next((n for n in range(at, at + part.reach) if n in negations), at + part.reach)
+            return range(at, stop + 1)
+        ends = self._found.get(part.choices, {}).get(at, ())
+        if part.kind == "never":
+            return () if ends else (at,)
+        return (at, *ends) if part.kind == "maybe" else ends

@@ -1,0 +1,114 @@
+"""The floor: emergencies, scams and pressure that the patterns in `data/` are sure of."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+from typing import Any
+
+from hearthside.safety.grades import CATEGORIES, GREEN, Category, Grade, Source, higher
+from hearthside.safety.links import link_signs
+from hearthside.safety.normalise import read_data, sentences_of, squash, words_of
+from hearthside.safety.patterns import Pattern, Reading, Span, Vocabulary
+
+_RULE_FILES = ("rules_en", "rules_es", "rules_hi")
+
+
+@dataclass(frozen=True)
+class _Guard:
+    """Words near a match which show that it is denied, supposed, long past or fiction."""
+
+    patterns: Sequence[Pattern]
+    before: int | None
+    after: int | None
+
+    def shadow(self, reading: Reading) -> tuple[set[int], set[int]]:
+        """The places where a guarded match would start, and where one would end."""
+        starts: set[int] = set()
+        ends: set[int] = set()
+        for start, end in reading.spans(self.patterns):
+            if self.before is not None:
+                starts.update(range(end, end + self.before + 1))
+            if self.after is not None:
+                ends.update(range(start - self.after, start + 1))
+        return starts, ends
+
+
+@dataclass(frozen=True)
+class _Rule:
+    name: str
+    patterns: Sequence[Pattern]
+    guards: Sequence[str]
+
+
+class _Rulebook:
+    """One language's rules. Each has its own words, as "no" and "me" differ between them."""
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        self._vocabulary = Vocabulary(data["lists"], data["misspellings"])
+        self._guards = {
+            name: _Guard(self._compile(guard["patterns"]), guard.get("before"), guard.get("after"))
+            for name, guard in data["guards"].items()
+        }
+        self._rules = [
+            _Rule(name, self._compile(patterns), guards)
+            for section, guards in data["guarded_by"].items()
+            for name, patterns in data[section].items()
+        ]
+        self._calls = {squash(word) for word in words_of(data["plain_call"]["calls"])}
+        self._call_words = self._calls | {squash(word) for word in words_of(data["plain_call"]["with"])}
+
+    def _compile(self, patterns: Sequence[str]) -> list[Pattern]:
+        return [self._vocabulary.compile(pattern) for pattern in patterns]
+
+    def matches(self, words: Sequence[str]) -> Iterator[str]:
+        reading = self._vocabulary.read(words)
+        shadows = {name: guard.shadow(reading) for name, guard in self._guards.items()}
+
+        def stands(span: Span, rule: _Rule) -> bool:
+            return not any(span[0] in shadows[name][0] or span[1] in shadows[name][1] for name in rule.guards)
+
+        for rule in self._rules:
+            if any(stands(span, rule) for span in reading.spans(rule.patterns)):
+                yield rule.name
+
+    def is_plain_call(self, words: set[str]) -> bool:
+        """ "Help me please" and nothing more, unlike "help me set a reminder"."""
+        return words <= self._call_words and not words.isdisjoint(self._calls)
+
+
+@cache
+def _rulebooks() -> Sequence[_Rulebook]:
+    return [_Rulebook(read_data(name)) for name in _RULE_FILES]
+
+
+@cache
+def _verdicts() -> Sequence[tuple[Sequence[frozenset[str]], Grade]]:
+    return [
+        ([frozenset(need.split("|")) for need in signs.split()], Grade(row["level"], False, row["category"]))
+        for row in read_data("verdicts")["verdict"]
+        for signs in row["when"]
+    ]
+
+
+def judge(text: str, source: Source) -> Grade:
+    """What the rules alone make of the whole text."""
+    words = words_of(text)
+    found = dict.fromkeys(name for book in _rulebooks() for name in book.matches(words))
+    if _calls_for_help(words, sentences_of(text) if source == "said" else ()):
+        found["help"] = None
+    found.update(dict.fromkeys(link_signs(text)))
+
+    emergencies: list[Category] = [name for name in CATEGORIES if name in found and name != "unease"]
+    signs = tuple(name for name in found if name not in emergencies)
+    facts = {*signs, source}
+    grades = [Grade("red", True, category) for category in emergencies]
+    grades += [verdict for needs, verdict in _verdicts() if all(need & facts for need in needs)]
+    return reduce(higher, [*grades, Grade("green", False, "none", signs)], GREEN)
+
+
+def _calls_for_help(words: Sequence[str], sentences: Sequence[str]) -> bool:
+    for part in (words, *map(words_of, set(sentences))):
+        bare = {squash(word) for word in set(part)}
+        if any(book.is_plain_call(bare) for book in _rulebooks()):
+            return True
+    return False
