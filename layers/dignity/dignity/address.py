@@ -71,7 +71,7 @@ def _is_address(sentence: Sentence, index: int, lexicon: Lexicon, on_topic: bool
     speaks_on = bool(following and lexicon.openers.match(following.key.lstrip("¡¿")))
     if lexicon.pet_names.fullmatch(clause.key):
         # "Prize, sweetheart, and bank scams" is a list.
-        return speaks_on or not (following and lexicon.conjunctions.search(following.key))
+        return speaks_on or not (on_topic and following and lexicon.conjunctions.search(following.key))
     if not lexicon.also_things.fullmatch(clause.key):
         return False
     # From here the word may be a food, a relative or somebody's name, so any doubt keeps it.

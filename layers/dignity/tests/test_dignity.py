@@ -10,6 +10,7 @@ FALLBACK = "Let us go over that again."
 MENDED = [
     ("en", "Sweetie, hang up now.", "Hang up now."),
     ("en", "Honey, call 911.", "Call 911."),
+    ("en", "Take your pills, sweetie, and some water.", "Take your pills, and some water."),
     ("en", "That looks like a scam, honey.", "That looks like a scam."),
     ("en", "Don't worry, dear, it was $1,200.50 at 3:30.", "Don't worry, it was $1,200.50 at 3:30."),
     ("en", "Good morning sweetheart! It is Monday.", "Good morning! It is Monday."),
