@@ -1,5 +1,6 @@
 """What to tell a person about a grade, in their language and with their country's numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hearthside.safety.grades import EMERGENCIES, SENSITIVE, Grade
@@ -10,7 +11,7 @@ _MOST_STEPS = 3
 _MOST_NOTICED = 4
 _MOST_NOTICED_ALOUD = 2
 # The line that each kind of trouble has besides the emergency number.
-_LINES = {"self_harm": "crisis", "poison": "poison", "abuse": "abuse"}
+_LINES = {"self_harm": "crisis", "abuse": "abuse", "poison": "poison"}
 # The most telling signs come first. Each is a key under `advice.noticed`, and some under `advice.step`.
 _SIGNS = (
     "asks_photos", "gift_card", "move_money", "asks_code", "remote_access", "false_link", "false_sender",
@@ -35,73 +36,80 @@ class Advice:
     call: tuple[Helpline, ...]
 
 
+@dataclass(frozen=True)
+class _Outline:
+    """Advice as keys under `advice.`, before it has a language."""
+
+    headline: str
+    noticed: Sequence[str]
+    steps: Sequence[str]
+    said_first: Sequence[str]
+    offers_emergency: bool
+
+
 def advise(grade: Grade, locale: Locale) -> Advice:
     """The card and the speech. Neither offers to contact anyone: that depends on the household."""
-    if grade.urgent:
-        return _for_emergency(grade, locale)
-    if grade.level == "green":
-        headline, step = locale.say("advice.none.headline"), locale.say("advice.none.first")
-        return Advice(headline, (), (step,), f"{headline} {step}", ())
-    return _for_warning(grade, locale)
-
-
-def _numbers(locale: Locale) -> dict[str, str]:
-    """Empty for a country that we do not know: a wrong number is worse than none."""
+    # A country that we do not know gets no numbers, since a wrong one is worse than none.
     country = COUNTRIES.get(locale.country)
-    return {
+    numbers = {
         line: number for line in ("emergency", *_LINES.values()) if (number := getattr(country, line, None))
     }
+    values = {"emergency": locale.say("advice.local_number"), **numbers}
+
+    def say(keys: Sequence[str]) -> tuple[str, ...]:
+        return tuple(locale.say(f"advice.{key}", **values) for key in keys)
+
+    outline = _outline(grade)
+    troubles = [name for name in _LINES if name in (grade.category, *grade.signs)][: _MOST_STEPS - 1]
+    outside = [f"{name}.{'line' if _LINES[name] in numbers else 'no_line'}" for name in troubles]
+    steps = say([*outline.steps[: _MOST_STEPS - len(outside)], *outside])
+    lines = [*(["emergency"] if outline.offers_emergency else []), *(_LINES[name] for name in troubles)]
+    return Advice(
+        headline=locale.say(f"advice.{outline.headline}"),
+        noticed=say(outline.noticed),
+        steps=steps,
+        speech=" ".join((*say(outline.said_first), *steps)),
+        call=tuple(
+            Helpline(locale.say(f"advice.label.{line}"), numbers[line]) for line in lines if line in numbers
+        ),
+    )
 
 
-def _say(locale: Locale, key: str) -> str:
-    numbers = {"emergency": locale.say("advice.local_number"), **_numbers(locale)}
-    return locale.say(f"advice.{key}", **numbers)
+def _outline(grade: Grade) -> _Outline:
+    if grade.urgent:
+        name = grade.category if grade.category in EMERGENCIES else "help"
+        # Action comes first, except that someone in despair or being hurt first hears that they matter.
+        return _plain_outline(name, headline_aloud=name in SENSITIVE)
+    if grade.level == "green":
+        return _Outline("none.headline", [], ["none.first"], ["none.headline"], offers_emergency=False)
+    if grade.category in ("scam", "pressure"):
+        return _warning_outline(grade)
+    unsure = grade.category in EMERGENCIES or "possible_danger" in grade.signs
+    return _plain_outline("unsure" if unsure else "unease", headline_aloud=True)
 
 
-def _outside_help(troubles: list[str], locale: Locale) -> list[str]:
-    numbers = _numbers(locale)
-    return [_say(locale, f"{name}.{'line' if _LINES[name] in numbers else 'no_line'}") for name in troubles]
+def _plain_outline(name: str, *, headline_aloud: bool) -> _Outline:
+    headline = f"{name}.headline"
+    steps = _existing([f"{name}.first", f"{name}.second", f"{name}.third"])
+    return _Outline(headline, [f"{name}.noticed"], steps, [headline] if headline_aloud else [], True)
 
 
-def _helplines(lines: list[str], locale: Locale) -> tuple[Helpline, ...]:
-    numbers = _numbers(locale)
-    return tuple(Helpline(_say(locale, f"label.{line}"), numbers[line]) for line in lines if line in numbers)
-
-
-def _for_emergency(grade: Grade, locale: Locale) -> Advice:
-    name = grade.category if grade.category in EMERGENCIES else "help"
-    troubles = [trouble for trouble in _LINES if trouble == name or trouble in grade.signs]
-    own = [_say(locale, f"{name}.{step}") for step in ("first", "second", "third") if _has(f"{name}.{step}")]
-    outside = _outside_help(troubles, locale)[: _MOST_STEPS - 1]
-    steps = (*own[: _MOST_STEPS - len(outside)], *outside)
-    headline = _say(locale, f"{name}.headline")
-    # Action comes first, except that someone in despair or being hurt is first told that they were heard.
-    speech = " ".join((headline, *steps) if name in SENSITIVE else steps)
-    call = _helplines(["emergency", *(_LINES[trouble] for trouble in troubles)], locale)
-    return Advice(headline, (_say(locale, f"{name}.noticed"),), steps, speech, call)
-
-
-def _for_warning(grade: Grade, locale: Locale) -> Advice:
-    name = grade.category if grade.category in ("scam", "pressure") else "unease"
+def _warning_outline(grade: Grade) -> _Outline:
+    name = grade.category
     signs = [sign for sign in _SIGNS if sign in grade.signs]
-    seen = [_say(locale, f"noticed.{sign}") for sign in signs[:_MOST_NOTICED]]
-    if name == "scam" and ("already_paid" in signs or "was_scammed" in grade.signs):
-        keys = ["paid.first", "paid.gift_card" if "gift_card" in signs else "paid.second", "paid.third"]
-        headline, aloud = _say(locale, "paid.headline"), []
+    seen = [f"noticed.{sign}" for sign in signs[:_MOST_NOTICED]]
+    if name == "scam" and not {"already_paid", "was_scammed"}.isdisjoint(grade.signs):
+        steps = ["paid.first", "paid.gift_card" if "gift_card" in signs else "paid.second", "paid.third"]
+        said_first = ["paid.headline"]
     else:
-        particular = [f"step.{sign}" for sign in signs if _has(f"step.{sign}")]
-        keys = [f"{name}.first", *(particular[:1] or [f"{name}.second"]), f"{name}.third"]
-        headline = _say(
-            locale, f"{name}.{'clear' if grade.level == 'red' and name != 'unease' else 'headline'}"
-        )
-        aloud = seen[:_MOST_NOTICED_ALOUD]
-    troubles: list[str] = [trouble for trouble in SENSITIVE if trouble in (grade.category, *grade.signs)]
-    outside = _outside_help(troubles, locale)
-    steps = (*(_say(locale, key) for key in keys[: _MOST_STEPS - len(outside)]), *outside)
-    lines = [*(["emergency"] if name == "unease" else []), *(_LINES[trouble] for trouble in troubles)]
-    noticed = tuple(seen) or (_say(locale, f"{name}.noticed"),)
-    return Advice(headline, noticed, steps, " ".join((headline, *aloud, *steps)), _helplines(lines, locale))
+        particular = _existing([*(f"step.{sign}" for sign in signs), f"{name}.second"])[0]
+        steps = [f"{name}.first", particular, f"{name}.third"]
+        said_first = [
+            f"{name}.{'clear' if grade.level == 'red' else 'headline'}",
+            *seen[:_MOST_NOTICED_ALOUD],
+        ]
+    return _Outline(said_first[0], seen or [f"{name}.noticed"], steps, said_first, offers_emergency=False)
 
 
-def _has(key: str) -> bool:
-    return f"advice.{key}" in sentences("en")
+def _existing(keys: Sequence[str]) -> list[str]:
+    return [key for key in keys if f"advice.{key}" in sentences("en")]

@@ -1,11 +1,11 @@
 """The floor: emergencies, scams and pressure that the patterns in `data/` are sure of."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, reduce
 from typing import Any
 
-from hearthside.safety.grades import CATEGORIES, GREEN, Category, Grade, Source, higher
+from hearthside.safety.grades import CATEGORIES, EMERGENCIES, GREEN, Grade, Source, higher
 from hearthside.safety.links import link_signs
 from hearthside.safety.normalise import read_data, sentences_of, squash, words_of
 from hearthside.safety.patterns import Pattern, Reading, Span, Vocabulary
@@ -54,8 +54,9 @@ class _Rulebook:
             for section, guards in data["guarded_by"].items()
             for name, patterns in data[section].items()
         ]
-        self._calls = {squash(word) for word in words_of(data["plain_call"]["calls"])}
-        self._call_words = self._calls | {squash(word) for word in words_of(data["plain_call"]["with"])}
+        self._calls, self._with_calls, self._chores = (
+            _bare(words_of(data["plain_call"][name])) for name in ("calls", "with", "chores")
+        )
 
     def _compile(self, patterns: Sequence[str]) -> list[Pattern]:
         return [self._vocabulary.compile(pattern) for pattern in patterns]
@@ -72,8 +73,15 @@ class _Rulebook:
                 yield rule.name
 
     def is_plain_call(self, words: set[str]) -> bool:
-        """ "Help me please" and nothing more, unlike "help me set a reminder"."""
-        return words <= self._call_words and not words.isdisjoint(self._calls)
+        """True of "help me please", and not of "help me set a reminder"."""
+        return words - self._with_calls <= self._calls and not words.isdisjoint(self._calls)
+
+    def holds_a_call(self, words: set[str], sentences: Sequence[set[str]]) -> bool:
+        return words.isdisjoint(self._chores) and any(map(self.is_plain_call, sentences))
+
+
+def _bare(words: Sequence[str]) -> set[str]:
+    return {squash(word) for word in set(words)}
 
 
 @cache
@@ -93,22 +101,21 @@ def _verdicts() -> Sequence[tuple[Sequence[frozenset[str]], Grade]]:
 def judge(text: str, source: Source) -> Grade:
     """What the rules alone make of the whole text."""
     words = words_of(text)
-    found = dict.fromkeys(name for book in _rulebooks() for name in book.matches(words))
-    if _calls_for_help(words, sentences_of(text) if source == "said" else ()):
-        found["help"] = None
-    found.update(dict.fromkeys(link_signs(text)))
-
-    emergencies: list[Category] = [name for name in CATEGORIES if name in found and name != "unease"]
-    signs = tuple(name for name in found if name not in emergencies)
+    found = dict.fromkeys(
+        [*(name for book in _rulebooks() for name in book.matches(words)), *link_signs(text)]
+    )
+    signs = tuple(name for name in found if name not in EMERGENCIES)
     facts = {*signs, source}
-    grades = [Grade("red", True, category) for category in emergencies]
+    grades = [Grade("red", True, category) for category in CATEGORIES if category in found]
+    grades += _calls_for_help(_bare(words), text if source == "said" else "")
     grades += [verdict for needs, verdict in _verdicts() if all(need & facts for need in needs)]
-    return reduce(higher, [*grades, Grade("green", False, "none", signs)], GREEN)
+    return reduce(higher, grades, replace(GREEN, signs=signs))
 
 
-def _calls_for_help(words: Sequence[str], sentences: Sequence[str]) -> bool:
-    for part in (words, *map(words_of, set(sentences))):
-        bare = {squash(word) for word in set(part)}
-        if any(book.is_plain_call(bare) for book in _rulebooks()):
-            return True
-    return False
+def _calls_for_help(words: set[str], said: str) -> Iterator[Grade]:
+    if any(book.is_plain_call(words) for book in _rulebooks()):
+        yield Grade("red", True, "help")
+    sentences = [_bare(words_of(sentence)) for sentence in set(sentences_of(said))]
+    if any(book.holds_a_call(words, sentences) for book in _rulebooks()):
+        # "Help!" beside other talk is often mild, so like a model's emergency it is checked with the person.
+        yield Grade("red", True, "help", by="model")
