@@ -1,0 +1,165 @@
+"""Pick out of the index the few notices worth grading against an item."""
+
+import string
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import compress
+
+from rapidfuzz import fuzz, process
+
+from hearthside.recalls.index import RecallIndex
+from hearthside.recalls.query import Query
+from hearthside.recalls.terms import KNOWN_KIND, SPANS, Term, printed_names
+from hearthside.recalls.words import related, respelled, sounds_like, widened
+
+# A word in a larger share of headings than this describes a product; it does not name a line.
+_RARE_SHARE = 0.0015
+# With so few notices for a brand, a product called by another word is probably one of them.
+_SMALL_BRAND = 3
+_MAX_GRADED = 80
+_CODE_CHARACTERS = string.digits + string.ascii_uppercase
+
+
+class Brand(IntEnum):
+    OTHER = 0
+    NOT_GIVEN = 1
+    GUESSED = 2
+    SOUNDS_LIKE = 3
+    MENTIONED = 4
+    SAME = 5
+
+
+class Fit(IntEnum):
+    OTHER_KIND = 0
+    UNKNOWN = 1
+    RELATED = 2
+    SAME = 3
+
+
+@dataclass(frozen=True)
+class Candidate:
+    row: int
+    brand: Brand
+    fit: Fit
+    # The share of the item's telling words that the notice has, and whether one of them is a rare name.
+    overlap: float
+    named: bool
+
+
+def _brand_rows(index: RecallIndex, query: Query) -> dict[int, Brand]:
+    def mentions(names: list[str]) -> set[int]:
+        return index.rows(Term.NAME_MENTIONED + name for name in names)
+
+    def headings(names: list[str]) -> set[int]:
+        return index.rows(Term.NAME + name for name in names)
+
+    given = list(query.brands)
+    alike = [
+        other
+        for name in given
+        for other, _, _ in process.extract(
+            name, index.names_near(name), scorer=fuzz.ratio, score_cutoff=70, limit=20
+        )
+        if sounds_like(name, other)
+    ]
+    guessed = set() if given else headings(list(query.guesses))
+    return (
+        dict.fromkeys(guessed, Brand.GUESSED)
+        | dict.fromkeys(headings(alike) | mentions(alike), Brand.SOUNDS_LIKE)
+        | dict.fromkeys(mentions(given), Brand.MENTIONED)
+        | dict.fromkeys(headings(given), Brand.SAME)
+    )
+
+
+class _Product:
+    """The rows that agree with the item's name, by degree."""
+
+    def __init__(self, index: RecallIndex, query: Query) -> None:
+        kinds, pairs = query.kinds, query.pairs
+        self.headed = [
+            index.rows([Term.WORD + word, Term.NAME + respelled(word), Term.NAME + pairs.get(word, "")])
+            for word in query.words
+        ]
+        self.mentioned = [
+            index.rows([Term.WORD_MENTIONED + word, Term.NAME_MENTIONED + pairs.get(word, "")])
+            for word in query.words
+        ]
+        few = max(3, len(index) * _RARE_SHARE)
+        rare = [
+            len(rows) <= few and len(word) > 2 for word, rows in zip(query.words, self.headed, strict=True)
+        ]
+        self.named = set().union(*compress(self.headed, rare))
+        self.other_kinds: set[int] = set()
+        if kinds:
+            self.same = index.rows(Term.KIND + kind for kind in kinds[:1])
+            self.related = index.rows(
+                [Term.KIND + kind for kind in related(kinds) | widened(kinds)]
+                + [Term.KIND_MENTIONED + kind for kind in widened(kinds)]
+            )
+            self.other_kinds = index.rows([KNOWN_KIND])
+        else:
+            # Outside the vocabulary, the last word says what the thing is.
+            self.same = set().union(*self.headed[-1:])
+            self.related = set().union(*self.headed, *self.mentioned[-1:])
+
+    def fit(self, row: int) -> Fit:
+        if row in self.same:
+            return Fit.SAME
+        if row in self.related:
+            return Fit.RELATED
+        return Fit.OTHER_KIND if row in self.other_kinds else Fit.UNKNOWN
+
+    def overlap(self, row: int) -> float:
+        pairs = zip(self.headed, self.mentioned, strict=True)
+        return sum(1 if row in head else 0.8 * (row in body) for head, body in pairs) / max(
+            len(self.headed), 1
+        )
+
+
+def _one_off(code: str) -> list[str]:
+    if not 4 < len(code) < 16:
+        return []
+    return [
+        code[:at] + other + code[at + 1 :]
+        for at in range(len(code))
+        for other in (string.digits if code[at].isdigit() else _CODE_CHARACTERS)
+    ]
+
+
+def _misheard(index: RecallIndex, brand: str, rows: set[int]) -> dict[int, Brand]:
+    """Where the model and the kind both match, a rougher likeness of brand will do."""
+    return {
+        row: Brand.SOUNDS_LIKE
+        for row in sorted(rows)[-3:]
+        if process.extractOne(brand, printed_names(index.notice(row)), scorer=fuzz.ratio, score_cutoff=72)
+    }
+
+
+def find_candidates(index: RecallIndex, query: Query) -> list[Candidate]:
+    brands = _brand_rows(index, query)
+    product = _Product(index, query)
+    by_code = index.rows(Term.CODE + code for code in query.codes)
+    agreeing = product.same | product.related | product.named
+    spanning = index.rows([SPANS]) if query.codes else set()
+    own = {row for row, brand in brands.items() if brand >= Brand.MENTIONED}
+    wanted = (brands.keys() & agreeing) | (own & spanning)
+    if not own:
+        wanted |= product.named & product.same
+    if query.brands and by_code and by_code.isdisjoint(brands):
+        brands |= _misheard(index, query.brands[0], by_code & product.same)
+    if len(own) <= _SMALL_BRAND or not (query.kinds or query.words):
+        wanted |= own
+    if not query.brands:
+        if query.numbered and not by_code:
+            by_code = product.same & index.rows(Term.CODE + code for code in _one_off(query.codes[0]))
+        by_code |= spanning & product.same
+        whole_name = product.same if query.kinds else product.same.intersection(*product.headed)
+        wanted |= set(sorted(whole_name)[-_MAX_GRADED // 4 :])
+    absent = Brand.OTHER if query.brands else Brand.NOT_GIVEN
+    found = [
+        Candidate(row, brands.get(row, absent), product.fit(row), product.overlap(row), row in product.named)
+        for row in wanted | by_code
+    ]
+    found.sort(key=lambda one: (one.row in by_code, one.brand, one.fit, one.overlap, one.row), reverse=True)
+    # Prefixes and ranges cannot be looked up, so none of them may be cut.
+    return found[:_MAX_GRADED] + [one for one in found[_MAX_GRADED:] if one.row in spanning]

@@ -1,0 +1,133 @@
+"""Find the codes in a notice's prose and flattened tables."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from hearthside.recalls.spoken import fold
+
+_TOKEN = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9*]|[-./_](?=[A-Za-z0-9*]))*")
+# Table cells arrive glued together: "4005059Duck", "Espresso4005060".
+_GLUE = re.compile(
+    r"(?<=[0-9])(?=[A-Z][a-z]{2})|(?<=[0-9][A-Z])(?=[A-Z][a-z]{3})"
+    r"|(?<=[a-z]{4})(?=[A-Z]*[0-9]{3})"
+)
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_UNITS = (
+    r"(?:inch|in\.|feet|foot|ft|pound|lb|ounce|oz|watt|volt|amp|gallon|quart|liter|month|year|percent|piece"
+    r"|degree|btu|mah|ml|mm|cm|mg|cc|count|unit|report|million|drawer|pack|in-1|hp)"
+)
+_MEASURE = re.compile(rf"[\d./]+-?{_UNITS}(?:e?s)?(?:-[a-z]+)*$|\d+(?:st|nd|rd|th)$|\d+\.\d\d?$", re.I)
+_UNIT_FOLLOWS = re.compile(rf"\s?(?:%|{_UNITS}(?:e?s)?\b)", re.I)
+_NOT_A_CODE = re.compile(
+    r"(?<![\w-])(?:1-)?\(?\d{3}\)?[ -]\d{3}-\d{4}(?![\w-])"
+    r"|\$[\d,.]+|\b\d{1,3},000\b|Release ?# ?[\d-]+|(?:www\.|http)\S+"
+)
+_YEAR = re.compile(r"(?:19[5-9]|20[0-3])\d$")
+_NAMED = re.compile(
+    r"(?:(?:model|style|item|sku|part|catalog|product|article|lot|batch|code)s?"
+    r"(?: ?(?:numbers?|nos?|codes?))?"
+    r"(?: is| are)?\W{0,4}|#\s?)$",
+    re.I,
+)
+_DIGIT = re.compile(r"\d")
+_RANGE_WORD = re.compile(r"[\"”']?\s*(?:through|thru|to|-)\s*[\"“'#]?$", re.I)
+_BETWEEN = re.compile(r"between\W{1,3}$", re.I)
+_HEADINGS = frozenset(
+    {"UPC", "SKU", "AND", "OR", "NO", "MODEL", "USA", "RN", "ITEM", "THE", "WITH", "OF", "TO"}
+)
+_SIZE = re.compile(r"\d\d?[TMYX]$")
+_LONGEST = 30
+
+
+@dataclass(frozen=True)
+class Found:
+    """A code as printed, and where in its sentence."""
+
+    text: str
+    at: int
+
+
+def unglued(text: str) -> str:
+    return _GLUE.sub(" ", _NOT_A_CODE.sub(lambda found: found[0] if _is_named(found) else " ", text))
+
+
+def _is_named(token: re.Match[str]) -> bool:
+    return bool(_NAMED.search(token.string[max(0, token.start() - 24) : token.start()]))
+
+
+def _is_code(token: re.Match[str]) -> bool:
+    text = token[0]
+    if len(text) > _LONGEST:
+        return False
+    if not _DIGIT.search(text):
+        return (
+            text.isupper() and len(text) > 2 and text not in _HEADINGS and ("-" in text or _is_named(token))
+        )
+    if _MEASURE.match(text):
+        return False
+    if len(text) < 3 and not text.isdigit():
+        return text.isupper()
+    if len(text) < 3 or _YEAR.match(text):
+        return _is_named(token)
+    return not (text.isdigit() and len(text) < 5 and _UNIT_FOLLOWS.match(token.string, token.end()))
+
+
+def _joins(tokens: list[re.Match[str]], first: int) -> list[str]:
+    """Codes printed with spaces: "AQ38B NG", "6 80108 04447 4"."""
+    joins = []
+    for last in range(first + 1, min(first + 4, len(tokens))):
+        if tokens[last].string[tokens[last - 1].end() : tokens[last].start()] not in (" ", " - ", "- ", " -"):
+            break
+        run = [token[0] for token in tokens[first : last + 1]]
+        # Two long codes side by side are two rows of a table.
+        if sum(len(part) > 4 and bool(_DIGIT.search(part)) for part in run) > 1 and len("".join(run)) != 12:
+            continue
+        joins.append(" ".join(run))
+    return [join for join in joins if _DIGIT.search(join) and 3 < len(join) <= _LONGEST]
+
+
+def find_codes(sentence: str) -> tuple[list[Found], list[str]]:
+    """The codes that stand alone, and every other way of reading codes out of the same characters."""
+    tokens = [
+        token
+        for token in _TOKEN.finditer(sentence)
+        if (token[0].isupper() or not token[0].isalpha()) and token[0] not in _HEADINGS
+        if token[0].isupper() or (_DIGIT.search(token[0]) and not _MEASURE.match(token[0]))
+    ]
+    found, variants = [], []
+    for place, token in enumerate(tokens):
+        variants += _joins(tokens, place)
+        if _is_code(token):
+            found.append(Found(token[0], token.start()))
+            parts = token[0].split("/")
+            variants += [part for part in parts if len(parts) > 1 and len(part) > 3 and not _YEAR.match(part)]
+        elif token[0].isalpha() and len(token[0]) > 4 and re.search(r"model|style|sku", sentence[:200], re.I):
+            variants.append(token[0])
+    return found, variants
+
+
+def shape(code: str) -> str:
+    return re.sub(r"[A-Z]", "A", _DIGIT.sub("9", code))
+
+
+def find_ranges(sentence: str, found: list[Found]) -> list[tuple[str, str]]:
+    ranges = []
+    for first, last in pairwise(found):
+        gap = sentence[first.at + len(first.text) : last.at]
+        between = gap.strip(' "“”') == "and" and _BETWEEN.search(sentence[max(0, first.at - 12) : first.at])
+        if between or _RANGE_WORD.match(gap):
+            ranges.append((fold(first.text), fold(last.text)))
+    return [
+        (low, high) for low, high in ranges if len(low) == len(high) and low < high and not _SIZE.match(low)
+    ]
+
+
+def in_range(code: str, low: str, high: str) -> bool:
+    """Endings that both bounds share, such as a colour's letters, must be the code's too."""
+    ending = re.search(r"[A-Z]*$", low)
+    suffix = ending[0] if ending and high.endswith(ending[0]) else ""
+    return shape(code) in (shape(low), shape(high)) and low <= code <= high and code.endswith(suffix)

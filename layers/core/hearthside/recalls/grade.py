@@ -1,0 +1,209 @@
+"""How surely one notice covers one item."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from hearthside.recalls.candidates import Brand, Candidate, Fit
+from hearthside.recalls.codes import shape
+from hearthside.recalls.item import Item, Match, Reason, Topic
+from hearthside.recalls.label import made_on, standing
+from hearthside.recalls.query import Query
+from hearthside.recalls.scope import Scope
+from hearthside.recalls.words import respelled
+
+Hit = Literal["exact", "span", "partial", "one_off"]
+
+
+@dataclass(frozen=True)
+class Grade:
+    """A `match` of "none" means that the notice was about this kind of item, and this one is ruled out."""
+
+    match: Match
+    reason: Reason
+    ask: Topic | None = None
+    model: str | None = None
+
+
+def _partial(code: str, listed: str) -> bool:
+    """One has a colour suffix, a letter prefix or leading zeros that the other lacks."""
+    short, long = sorted((code, listed), key=len)
+    if len(short) < 3 or short.isalpha():
+        return False
+    return long.lstrip("0") == short.lstrip("0") or (
+        len(short) > 3 and (long.startswith(short) or long.endswith(short))
+    )
+
+
+def _model_hit(query: Query, scope: Scope) -> tuple[Hit, str, str | None] | None:
+    """How the item's model meets the notice's, the item's code, and the notice's spelling."""
+    exact = scope.models.exact
+    for code in query.codes:
+        if code in exact:
+            return "exact", code, exact[code]
+    if not query.numbered:
+        return None
+    for code in query.codes:
+        if scope.models.spans(code):
+            return "span", code, None
+    code = query.codes[0]
+    if listed := next((other for other in exact if _partial(code, other)), None):
+        return "partial", code, exact[listed]
+    near = process.extractOne(code, exact.keys(), scorer=OSA.distance, score_cutoff=1)
+    return ("one_off", code, exact[near[0]]) if near and len(code) > 2 else None
+
+
+def _is_barcode(code: str) -> bool:
+    if not (code.isdigit() and 11 < len(code) < 15):
+        return False
+    return (sum(map(int, code[::-2])) + 3 * sum(map(int, code[-2::-2]))) % 10 == 0
+
+
+def _identifies(code: str, one: Candidate, query: Query) -> Match | None:
+    """Short models are shared by unrelated products, so they need the brand or the kind beside them."""
+    telling = len(code) > 5 or (len(code) > 3 and not code.isdigit())
+    agrees = one.fit >= Fit.RELATED or one.named
+    if one.brand >= Brand.SOUNDS_LIKE:
+        sure = agrees or (len(code) > 3 and (query.numbered or one.fit == Fit.UNKNOWN))
+        return "confirmed" if sure else "possible"
+    if _is_barcode(code):
+        return "confirmed" if agrees or (one.fit == Fit.UNKNOWN and one.brand != Brand.OTHER) else "likely"
+    if one.brand == Brand.OTHER:
+        return "possible" if agrees and (telling or one.fit == Fit.SAME) else None
+    if not agrees:
+        return "possible" if telling and one.fit == Fit.UNKNOWN else None
+    if one.fit == Fit.RELATED and not query.kinds and one.overlap < 0.6:
+        return "likely"
+    if query.numbered and (telling or (one.fit == Fit.SAME and (len(code) > 4 or one.named))):
+        return "confirmed"
+    return "likely"
+
+
+def _by_model(
+    hit: Hit, code: str, spelling: str | None, one: Candidate, query: Query, scope: Scope
+) -> Grade | None:
+    match = _identifies(code, one, query)
+    if match is None or (hit != "exact" and one.brand == Brand.OTHER):
+        return None
+    if hit in ("partial", "one_off"):
+        if one.fit < Fit.RELATED and not one.named:
+            return None
+        close = hit == "partial" and match == "confirmed"
+        return Grade("likely" if close else "possible", "near_model", "model_again", spelling)
+    if match != "confirmed":
+        wrong = one.brand == Brand.OTHER
+        return Grade(
+            match,
+            "other_brand" if wrong else "model",
+            "brand" if one.brand < Brand.GUESSED else "looks",
+            spelling,
+        )
+    if hit == "span":
+        start = max(
+            (len(prefix) for prefix in scope.models.prefixes if code.startswith(prefix)), default=len(code)
+        )
+        if one.fit < Fit.RELATED:
+            return Grade("possible", "model", "looks") if start > 2 else None
+        if scope.model_endings or start < (3 if one.brand >= Brand.SOUNDS_LIKE else 4):
+            return Grade("likely", "model", "looks")
+    return Grade("confirmed", "model", model=spelling)
+
+
+def _whole_line(one: Candidate, query: Query, scope: Scope) -> bool:
+    firm = {respelled(word) for word in scope.firm} | {respelled("".join(scope.firm[:2]))}
+    if one.brand < Brand.SOUNDS_LIKE and (query.brands or firm.isdisjoint(query.guesses)):
+        return False
+    for line in scope.lines:
+        # A brand alone says nothing of what the thing is.
+        says_what = bool(query.kinds) or not set(scope.firm).issuperset(query.words)
+        same_kind = (one.fit == Fit.SAME and says_what) or query.kind in line.kinds
+        fits = same_kind or (bool(line.words) and one.fit > Fit.OTHER_KIND)
+        listed = query.numbered and scope.lists_models and not line.any_model
+        # A shop is mentioned too, and not all of its cribs are recalled.
+        own = one.brand != Brand.MENTIONED or line.any_model or bool(line.words)
+        if fits and own and not listed and query.said.issuperset(line.words):
+            return True
+    return False
+
+
+def _by_model_name(one: Candidate, query: Query, scope: Scope) -> Grade | None:
+    """Some products have only a name for a model, such as the Dinah high chair."""
+    by_name = query.model_named and not query.numbered and not scope.lists_models
+    same = one.brand == Brand.SAME and one.fit == Fit.SAME and one.named and one.overlap == 1
+    return Grade("confirmed", "model") if by_name and same else None
+
+
+def _by_name(one: Candidate, query: Query, scope: Scope) -> Grade | None:
+    comparable = query.numbered and (
+        not _is_barcode(query.codes[0]) or any(map(_is_barcode, scope.models.exact))
+    )
+    ask: Topic = "model" if scope.lists_models else scope.marks[0] if scope.marks else "looks"
+    if comparable and scope.lists_models and not scope.open_list:
+        agrees = one.brand >= Brand.SOUNDS_LIKE and one.fit == Fit.SAME
+        if agrees and one.named and one.overlap > 0.7 and not _alike(query.codes[0], scope):
+            # The right line under a number of another form: it may be from another line of the label.
+            return Grade("possible", "brand", "model_again")
+        return Grade("none", "model") if agrees else None
+    if comparable and ask == "model":
+        ask = scope.marks[0] if scope.marks else "looks"
+    if one.brand == Brand.OTHER:
+        return (
+            Grade("possible", "other_brand", "brand")
+            if one.named and one.fit == Fit.SAME and one.overlap > 0.7
+            else None
+        )
+    if one.brand <= Brand.GUESSED:
+        if one.brand == Brand.GUESSED and one.named and one.fit >= Fit.RELATED:
+            return Grade("likely" if one.fit == Fit.SAME else "possible", "brand", ask)
+        return Grade("possible", "kind", "brand") if one.fit == Fit.SAME else None
+    if one.fit == Fit.OTHER_KIND and not one.named:
+        return None
+    described = one.overlap >= 0.5 or not query.words
+    sure = one.fit == Fit.SAME and described and not query.numbered
+    return Grade("likely" if sure and (one.brand == Brand.SAME or one.named) else "possible", "brand", ask)
+
+
+def _alike(code: str, scope: Scope) -> bool:
+    return bool(scope.models.prefixes) or shape(code) in map(shape, scope.models.exact)
+
+
+def _with_label(grade: Grade, item: Item, query: Query, scope: Scope) -> Grade:
+    """Apply a notice's limit to some dates, lots or serials."""
+    answer = standing(item.label, query.codes, scope) if item.label else None
+    if answer == "outside":
+        return replace(grade, match="none", reason="label", ask=None)
+    if answer == "inside":
+        # Where a notice lists no models, its lots or dates are all that a label can show.
+        settled = grade.match == "confirmed" or (grade.match == "likely" and grade.ask in scope.marks)
+        if settled:
+            return replace(grade, match="confirmed", reason="label", ask=None)
+        return replace(grade, ask="looks") if grade.ask in scope.marks else grade
+    if grade.match != "confirmed" and grade.ask not in scope.marks:
+        return grade
+    match = "likely" if grade.match == "confirmed" else grade.match
+    if answer is None:
+        return replace(grade, match=match, ask=scope.marks[0])
+    codes = [mark for mark in scope.marks if mark != "date"]
+    return replace(grade, match=match, ask=codes[0] if codes and made_on(item.label) else "company")
+
+
+def grade(one: Candidate, item: Item, query: Query, scope: Scope, owner_says: bool | None) -> Grade | None:
+    hit = _model_hit(query, scope)
+    if not set(scope.excluded).isdisjoint(query.codes) and not (hit and hit[0] == "exact"):
+        return Grade("none", "model") if one.brand >= Brand.SOUNDS_LIKE else None
+    found = _by_model(*hit, one, query, scope) if hit else None
+    if (found is None or found.match != "confirmed") and _whole_line(one, query, scope):
+        found = Grade("confirmed", "whole_line")
+    found = found or _by_model_name(one, query, scope) or _by_name(one, query, scope)
+    if found is None or found.match == "none":
+        return found
+    made = made_on(item.label)
+    if made and made[0] > scope.announced and not scope.lots.exact and found.reason != "model":
+        return Grade("none", "label")
+    if scope.marks:
+        found = _with_label(found, item, query, scope)
+    if owner_says is not None and found.match in ("likely", "possible"):
+        return replace(found, match="confirmed" if owner_says else "none", reason="owner", ask=None)
+    return found

@@ -1,0 +1,122 @@
+"""Check one item against an index."""
+
+import re
+from dataclasses import replace
+
+from hearthside.recalls.bans import find_ban
+from hearthside.recalls.candidates import Brand, Candidate, Fit, find_candidates
+from hearthside.recalls.grade import Grade, grade
+from hearthside.recalls.index import RecallIndex
+from hearthside.recalls.item import MATCHES, VERDICTS, Item, Question, Recall, Result, Verdict
+from hearthside.recalls.notice import Notice, Source
+from hearthside.recalls.prose import label_sentence, limit_sentence
+from hearthside.recalls.query import Query, read_query
+
+MAX_RECALLS = 10
+_REASONS = ("owner", "label", "model", "whole_line", "near_model", "brand", "other_brand", "kind")
+_REPAIR = re.compile(
+    r"\b(?:repair|retrofit|reinforcement|anchor|tip-?over restraint|new instructions|inspect)", re.I
+)
+_GET_RID = re.compile(r"\b(?:destroy|dispose|discard|throw)", re.I)
+
+
+def _verdict(notice: Notice, found: Grade) -> Verdict:
+    if found.match != "confirmed":
+        return "check the label"
+    remedy = " ".join((*notice.remedy_options, notice.remedy.text))
+    return "fix it first" if _REPAIR.search(remedy) and not _GET_RID.search(remedy) else "stop using it"
+
+
+def _rank(graded: tuple[Candidate, Grade]) -> tuple[float, ...]:
+    one, found = graded
+    if found.match == "confirmed":
+        # The newest announcement has the current remedy.
+        return (0, -one.fit, -one.row)
+    return (
+        MATCHES.index(found.match),
+        found.model is None,
+        _REASONS.index(found.reason),
+        -one.fit,
+        -one.named,
+        -one.overlap,
+        -one.brand,
+        -one.row,
+    )
+
+
+def _question(notice: Notice, found: Grade) -> Question | None:
+    if found.ask is None:
+        return None
+    if found.reason == "kind":
+        return Question(found.ask)
+    where = label_sentence(notice, about_marks=found.ask in ("date", "lot", "serial"))
+    return Question(found.ask, notice.number, where, limit_sentence(notice))
+
+
+def _without_noise(graded: list[tuple[Candidate, Grade]]) -> list[tuple[Candidate, Grade]]:
+    """Once the item is identified, notices that merely resemble it would only confuse."""
+    if any(found.match == "confirmed" for _, found in graded):
+        return [(one, found) for one, found in graded if found.match != "possible"]
+    if any(found.match == "likely" for _, found in graded):
+        graded = [(one, found) for one, found in graded if found.reason not in ("kind", "other_brand")]
+    if any(one.brand == Brand.SAME and one.fit == Fit.SAME for one, _ in graded):
+        graded = [
+            (one, found)
+            for one, found in graded
+            if one.brand != Brand.MENTIONED or one.fit == Fit.SAME or found.reason != "brand"
+        ]
+        return [
+            (one, found) for one, found in graded if one.brand != Brand.SOUNDS_LIKE or found.reason != "brand"
+        ]
+    return graded
+
+
+def _sources(query: Query) -> tuple[Source, ...]:
+    in_car = query.kind == "car_seat" or (
+        query.kind == "booster" and query.said.isdisjoint({"table", "dining", "feeding", "chair"})
+    )
+    return ("cpsc", "nhtsa") if in_car or "car_seat" in query.kinds[1:] else ("cpsc",)
+
+
+def check(index: RecallIndex, item: Item) -> Result:
+    """What the index says about an item. "No recall found" speaks only for the sources in `checked`."""
+    query = read_query(item)
+    graded = [
+        (one, found)
+        for one in find_candidates(index, query)
+        if (found := grade(one, item, query, index.scope(one.row), item.answers.get(index.number(one.row))))
+    ]
+    graded = sorted(_without_noise(graded), key=_rank)
+    standing = [(one, found) for one, found in graded if found.match != "none"]
+    shown = [(index.notice(one.row), found) for one, found in standing[:MAX_RECALLS]]
+    recalls = [
+        Recall(notice, found.match, _verdict(notice, found), found.reason, found.model)
+        for notice, found in shown
+    ]
+    ask = _question(*shown[0]) if shown else None
+    ban = find_ban(item, query, recalls)
+    unchecked = tuple(source for source in _sources(query) if not index.covers(source))
+
+    verdicts: list[Verdict] = [recall.verdict for recall in recalls] or ["no recall found"]
+    if ban and ban.certain:
+        verdicts.append("stop using it")
+        # No repair kit makes a banned kind fit to use.
+        recalls = [
+            replace(one, verdict="stop using it") if one.match == "confirmed" else one for one in recalls
+        ]
+    elif ban and ban.kind == "old_crib" and not recalls:
+        ask = Question("date")
+    if "nhtsa" in unchecked:
+        verdicts.append("check the label")
+    return Result(
+        match=recalls[0].match if recalls else "none",
+        verdict=min(verdicts, key=VERDICTS.index),
+        recalls=tuple(recalls),
+        more=len(standing) - len(recalls),
+        ruled_out=tuple(index.number(one.row) for one, found in graded if found.match == "none"),
+        ask=ask,
+        ban=ban,
+        kind=query.kind,
+        checked=index.coverage,
+        unchecked=unchecked,
+    )

@@ -1,0 +1,82 @@
+"""Sentences of a notice that limit it to some dates, lots or serials, or say where the label is."""
+
+import re
+from itertools import pairwise
+
+from hearthside.recalls.codes import MONTH
+from hearthside.recalls.notice import Notice
+
+_SENTENCE_END = re.compile(
+    r"[.!?](?<!\b[A-Z]\.)(?<!\b(?:No|NO|no|Co|St|Mr|Dr|oz|in)\.)(?<!\b(?:Sept|Corp)\.)"
+    r"(?<!\b(?:Inc|Nos|nos|Ltd|Jan|Feb|Aug|Oct|Nov|Dec)\.)[\"”]?\s+(?=[A-Z\"“])"
+)
+MODEL_WORD = re.compile(
+    r"\b(?:model(?! years?\b)|style|item|sku|catalog|article|part n|product (?:n|code|id)|stock n)", re.I
+)
+_MARK_WORD = re.compile(
+    r"\b(?:(?P<serial>(?<!universal )serial|s/n\b|vins?\b|vehicle identification"
+    r"|not all [\w -]{3,50} are (?=affected|included))"
+    r"|(?P<lot>lots?\b(?! of)|batch|(?:production|manufactur\w+|factory) (?:unit )?(?:code|number|run)"
+    r"|(?:purchase order|p\.?o\.?|tracking) (?:number|code|#))"
+    r"|(?P<date>dates?[- ]?(?:code|stamp|range)|dates? of (?:manufactur|production)|expiration date"
+    r"|(?:manufactur\w+|production|mfg\.?|build) (?:date|period|month)|dated\b|replace (?:by|before)"
+    r"|(?:manufactured|made|produced|built)(?=(?: (?:in|by|at) (?:(?!sold|distrib)[\w,.-]+ ){,4}?| | on or )"
+    r"(?:between|from|before|prior to|after|since|through|during|in|on) (?:the )?"
+    rf"(?:{MONTH}\b|(?:19|20)\d\d|\d\d?[/ ]|early|late|month))))",
+    re.I,
+)
+_LIMITS = re.compile(
+    r"\b(?:only|certain|specific|following|below|list|range|between|through|begin|start|ending|determine"
+    r"|affected|included|involved|qualifying)",
+    re.I,
+)
+_UNLIMITED = re.compile(r"(?:\ball|\bany|regardless of(?: the)?(?: \w+ or)?) $", re.I)
+_WHERE = re.compile(
+    r"\b(?:printed|located|found|stamped|appears?|molded|embossed|engraved|etched|sewn|stitched|written|displayed"
+    r"|label|sticker|tag|plate)\b",
+    re.I,
+)
+_OPEN_ENDED = re.compile(
+    r"\b(?:(?:or|and) (?:lower|higher|later|less|greater|below|above|up|newer|older)|digits?|characters?"
+    r"|(?:less|greater|lower|higher) than|without|missing|no (?:date|lot|serial)|end(?:s|ing)? (?:with|in)"
+    r"|contain\w*|except|not|such as|example|up to|followed by|expir\w+|replace b\w+|some|list of|www"
+    r"|(?:below|above|before|prior to|after) \W?\w*\d\w{4,})\b|\([^)]*(?:dates?|serial|lot)\b",
+    re.I,
+)
+
+
+def sentences(text: str) -> list[str]:
+    """Slices of the text, so each can be quoted."""
+    ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
+    return [part for start, end in pairwise(ends) if (part := text[start:end].strip())]
+
+
+def find_marks(sentence: str) -> list[re.Match[str]]:
+    """Mentions of a date, lot or serial that limit the recall. Many only say where the number is printed."""
+    limiting = []
+    for mention in _MARK_WORD.finditer(sentence):
+        after = MODEL_WORD.split(sentence[mention.end() : mention.end() + 90])[0]
+        coded = re.search(r"\d\d|^\w* (?:codes? |numbers? )?\W?[A-Z]{2,}\b(?! NO)", after)
+        if _UNLIMITED.search(sentence[max(0, mention.start() - 30) : mention.start()]) and not coded:
+            continue
+        tabled = len(sentence) > 260 and not _WHERE.search(sentence)
+        if coded or tabled or _LIMITS.search(sentence[max(0, mention.start() - 150) : mention.end() + 150]):
+            limiting.append(mention)
+    return limiting
+
+
+def is_open_ended(sentence: str) -> bool:
+    """Whether the limit reaches past the dates and codes that can be read from it."""
+    return bool(_OPEN_ENDED.search(sentence))
+
+
+def label_sentence(notice: Notice, about_marks: bool) -> str:
+    """Where the notice says that the number is, word for word; empty if it does not say."""
+    places = [text for text in sentences(notice.description) if len(text) < 350 and _WHERE.search(text)]
+    topics = (_MARK_WORD, MODEL_WORD) if about_marks else (MODEL_WORD, _WHERE)
+    return next((text for topic in topics for text in places if topic.search(text)), "")
+
+
+def limit_sentence(notice: Notice) -> str:
+    """The notice's first statement of which dates, lots or serials are recalled."""
+    return next((text for text in sentences(notice.description) if find_marks(text)), "")

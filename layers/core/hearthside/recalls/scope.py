@@ -1,0 +1,201 @@
+"""Which units a notice covers, read once from its prose when the index is built."""
+
+import re
+from datetime import date
+from typing import Literal, cast
+
+from pydantic import BaseModel, Field
+
+from hearthside.recalls.codes import Found, find_codes, find_ranges, in_range, unglued
+from hearthside.recalls.dates import Span, windows
+from hearthside.recalls.notice import Notice
+from hearthside.recalls.prose import MODEL_WORD, find_marks, is_open_ended, sentences
+from hearthside.recalls.spoken import fold
+from hearthside.recalls.words import COMPANY, FILLER, plain, product, words
+
+Mark = Literal["date", "lot", "serial"]
+
+_EXCLUDES = re.compile(
+    r"\bnot (?:included|affected|involved|part of|subject to|being recalled|recalled|covered)"
+    r"|\bdoes not (?:include|involve|affect|apply)|\b(?:are|is) excluded",
+    re.I,
+)
+_EXCEPT = re.compile(r"\b(?:except|excluding|other than)\b", re.I)
+_PREFIX = re.compile(
+    r"\b(?:begin(?:s|ning)?|start(?:s|ing)?) (?:with|in)|\bprefix|first \w+ (?:digits|characters)", re.I
+)
+_SUFFIX = re.compile(r"\bend(?:s|ing)? (?:with|in)\b|followed by the\b", re.I)
+_OPEN_LIST = re.compile(
+    r"not limited to|(?:full|complete) list\w* (?:of [\w ]{,50})?(?:at|on|visit|can be found)\b"
+    r"|and other models|(?:model|style|item) numbers? [\w ]{,30}(?:end(?:s|ing)? (?:with|in)|contain)",
+    re.I,
+)
+_RANGE = re.compile(r"\b(?:through|thru|between)\b|\d\w*\W{0,2} (?:to|-) |\d{4}\w*-\w*\d{4}", re.I)
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_FOLLOWED = re.compile(r"\W{0,3}followed by", re.I)
+_WILDCARD = re.compile(r"(.{2,}?)[-./]?(?:[xX]{2,}|\*+|(?<=\d)x)$")
+_ALL = re.compile(
+    r"(?:\b(?:involves|includes|covers|affects|recalling|is for) all|^all(?= models of)"
+    r"|^all(?=.{0,120}(?:are|is) (?:included|being recalled|recalled|affected)))\b(?!-| terrain)"
+    r"(?P<every> (?:models|styles|versions|sizes|colors)(?: and \w+)?)?(?: of)?(?: the)? (?P<line>.{3,160}?)"
+    r"(?P<tail>[.,;:(]\s|[.]?$| (?:sold|with|that|which|are|is|in|called|including|having|made|manufactured"
+    r"|bearing|regardless|equipped)\b)",
+    re.I,
+)
+_NARROWING = ("with", "that", "having", "bearing", "equipped")
+_NARROWED = re.compile(
+    r"model year|with (?:the )?(?:following )?(?:model|style|item|sku)|following models|models listed"
+    r"|sold (?:before|after|prior|since)|\b(?:except|excluding|other than)\b",
+    re.I,
+)
+_FIRM_FIRST = re.compile(
+    r"^(?:CPSC(?:,| and) )?(.{2,80}?) (?:Recalls?|Re-?announces?|Expands?|Announces?)\b", re.I
+)
+_FIRM_LAST = re.compile(r"\bRecalled (?:to \w+ )?by (.{2,60}?)(?: Due\b|;|$)", re.I)
+_TITLE_TAIL = re.compile(
+    r"(?: Due to| Because| for \w+ Hazard|;| Sold (?:Exclusively|Only|at)| After | Following ).*", re.I
+)
+
+
+class Codes(BaseModel):
+    """Folded codes. `exact` maps each to the way that the notice prints it."""
+
+    exact: dict[str, str] = Field(default_factory=dict)
+    prefixes: list[str] = Field(default_factory=list)
+    ranges: list[tuple[str, str]] = Field(default_factory=list)
+
+    def holds(self, code: str) -> bool:
+        return code in self.exact or self.spans(code)
+
+    def spans(self, code: str) -> bool:
+        return code.startswith(tuple(self.prefixes)) or any(in_range(code, *ends) for ends in self.ranges)
+
+
+class WholeLine(BaseModel):
+    """Every unit of a line is recalled. Someone must say all of `words` to have named it."""
+
+    words: list[str]
+    kinds: list[str]
+    any_model: bool
+
+
+class Scope(BaseModel):
+    announced: date
+    models: Codes = Field(default_factory=Codes)
+    lists_models: bool = False
+    # The list of models is known to be incomplete.
+    open_list: bool = False
+    # The notice also limits how a model ends, so a matching start is not enough.
+    model_endings: bool = False
+    excluded: list[str] = Field(default_factory=list)
+    marks: list[Mark] = Field(default_factory=list)
+    lots: Codes = Field(default_factory=Codes)
+    made: list[Span] = Field(default_factory=list)
+    # False where the wording reaches past the dates and lots that were read, so they rule nothing out.
+    closed: bool = True
+    lots_closed: bool = True
+    lines: list[WholeLine] = Field(default_factory=list)
+    firm: list[str] = Field(default_factory=list)
+
+
+def heading(notice: Notice) -> list[str]:
+    """What was recalled and by whom, without the hazard or the shop."""
+    return [_TITLE_TAIL.sub("", notice.title), *notice.products]
+
+
+def _is_lot(sentence: str, code: Found, marks: list[re.Match[str]]) -> bool:
+    before = [mark for mark in marks if mark.end() <= code.at]
+    return bool(before) and not MODEL_WORD.search(sentence[before[-1].end() : code.at][:300])
+
+
+def _add(codes: Codes, sentence: str, found: list[Found], prefixes_from: int | None) -> None:
+    for code in found:
+        codes.exact.setdefault(fold(code.text), code.text)
+        wildcard = _WILDCARD.match(code.text)
+        announced = prefixes_from is not None and code.at > prefixes_from
+        if wildcard or announced or _FOLLOWED.match(sentence, code.at + len(code.text)):
+            codes.prefixes.append(fold(wildcard[1] if wildcard else code.text))
+    codes.ranges += find_ranges(sentence, found)
+
+
+def _all_ranges_read(sentence: str, lots: list[Found], marks: list[re.Match[str]]) -> bool:
+    """Date codes such as 0811 do not sort as text, and a short bound is usually part of a spaced serial."""
+    stated = len(_RANGE.findall(sentence[marks[0].start() :]))
+    if stated and any(mark.lastgroup == "date" for mark in marks):
+        return False
+    return stated <= sum(len(low) > 6 for low, _ in find_ranges(sentence, lots))
+
+
+def _all_years_read(prose: list[str], made: list[Span]) -> bool:
+    years = [int(year) for text in prose if "sold" not in text for year in _YEAR.findall(text)]
+    return all(min(made)[0].year <= year <= max(end for _, end in made).year for year in years)
+
+
+def _read_sentence(scope: Scope, sentence: str) -> None:
+    if exception := _EXCEPT.search(sentence):
+        scope.excluded += [fold(code.text) for code in find_codes(sentence[exception.end() :][:120])[0]]
+    found, variants = find_codes(sentence)
+    marks = find_marks(sentence)
+    scope.marks += [cast(Mark, mark.lastgroup) for mark in marks]
+    # In a long run of table cells, "not included" is a note on some other row.
+    if (
+        _EXCLUDES.search(sentence)
+        and len(sentence) < 300
+        and not re.search(r"\bonly\b|;|\bbut\b", sentence, re.I)
+    ):
+        scope.excluded += [fold(code.text) for code in found if fold(code.text) not in scope.models.exact]
+        return
+    prefix = _PREFIX.search(sentence)
+    lots = [code for code in found if _is_lot(sentence, code, marks)]
+    of_lots = prefix is not None and _is_lot(sentence, Found("", prefix.start()), marks)
+    _add(scope.lots, sentence, lots, prefix.start() if prefix and of_lots else None)
+    starts = prefix.start() if prefix and not of_lots else None
+    _add(scope.models, sentence, sorted(set(found) - set(lots), key=lambda code: code.at), starts)
+    # A flattened table has lost its columns, so what follows "serial" may still be a model.
+    for text in (*variants, *(code.text for code in lots)):
+        scope.models.exact.setdefault(fold(text), text)
+    scope.closed &= not (marks and is_open_ended(sentence))
+    scope.lots_closed &= not lots or _all_ranges_read(sentence, lots, marks)
+    scope.model_endings |= starts is not None and bool(_SUFFIX.search(sentence))
+    named = MODEL_WORD.search(sentence)
+    scope.lists_models |= named is not None and any(code.at > named.start() for code in found)
+    if dated := next((mark for mark in marks if mark.lastgroup == "date"), None):
+        scope.made += windows(re.split(r"\bsold\b", sentence[dated.start() :])[0])
+
+
+def _whole_lines(notice: Notice, firm: list[str], texts: list[str]) -> list[WholeLine]:
+    headed = set(words(" ".join(heading(notice))))
+    lines = []
+    for text in texts:
+        found = _ALL.search(text)
+        if found and found["tail"].strip().lower() not in _NARROWING and not _NARROWED.search(text):
+            # "All colors of the stroller" leans on the heading to say which stroller.
+            phrase = " ".join(notice.products[:1]) if found["line"].islower() else ""
+            named = product(words(f"{phrase} {found['line']}"))
+            # Colours and materials in the prose describe the line; they are not part of its name.
+            proper = headed | set(words(" ".join(re.findall(r"\b[A-Z0-9]\S*", found["line"]))))
+            needed = set(named.rest) & proper - FILLER - COMPANY - set(firm)
+            every = bool(found["every"]) or "regardless of" in text
+            lines.append(WholeLine(words=sorted(needed), kinds=list(named.kinds), any_model=every))
+    return lines
+
+
+def read_scope(notice: Notice) -> Scope:
+    firm = _FIRM_FIRST.search(notice.title) or _FIRM_LAST.search(notice.title)
+    scope = Scope(
+        announced=notice.date, firm=words(firm[1] if firm else " ".join(notice.firms[:1]).split(",")[0])
+    )
+    prose = sentences(unglued(plain(notice.description)))
+    for sentence in (*prose, *(unglued(plain(text)) for text in (*heading(notice), *notice.captions))):
+        _read_sentence(scope, sentence)
+    scope.models.exact |= {fold(upc): upc for upc in notice.upcs}
+    scope.open_list = notice.source == "nhtsa" or bool(_OPEN_LIST.search(notice.description))
+    scope.lines = _whole_lines(notice, scope.firm, [*prose[:3], *notice.products])
+    if notice.source == "nhtsa":
+        # Nearly every campaign covers only some dates, even where the row leaves them out.
+        scope.marks.append("date")
+        scope.made = scope.made or ([notice.made] if notice.made else [])
+    scope.closed &= not scope.made or _all_years_read(prose, scope.made)
+    scope.marks = list(dict.fromkeys(scope.marks))
+    scope.made = list(dict.fromkeys(scope.made))
+    return scope

@@ -1,0 +1,75 @@
+"""The terms under which a notice is filed in the index."""
+
+import re
+from enum import StrEnum
+
+from hearthside.recalls.notice import Notice
+from hearthside.recalls.scope import Scope, heading
+from hearthside.recalls.words import FILLER, is_kind, plain, product, respelled, widened, words
+
+_PROPER = re.compile(
+    r"\b[a-z]?[A-Z0-9][\w'’]*(?:(?:[ -]| (?:&|and|'?n'?|on|to|of) |\. ?)[A-Z0-9][\w'’]*){0,5}"
+    r"|[\"“][^\"”]{3,30}[\"”]"
+)
+_TITLE_VERBS = re.compile(r"\b(?:CPSC|Recall(?:s|ed)?|(?:Re-?)?announces?|Expands?)\b|[,;:()]", re.I)
+_OPENING = 600
+
+
+class Term(StrEnum):
+    KIND = "k:"
+    KIND_MENTIONED = "j:"
+    WORD = "h:"
+    WORD_MENTIONED = "w:"
+    NAME = "n:"
+    NAME_MENTIONED = "m:"
+    CODE = "c:"
+    HAS = "f:"
+
+
+SPANS = Term.HAS + "spans"
+KNOWN_KIND = Term.HAS + "kind"
+
+
+def _names(phrases: list[str], longest: int) -> set[str]:
+    """There is no brand field, so any short run of words may be the brand."""
+    names = set()
+    for said in map(words, phrases):
+        for start in range(len(said)):
+            for end in range(start + 1, min(start + longest, len(said)) + 1):
+                if end - start > 1 or said[start] not in FILLER:
+                    names.add("".join(said[start:end]))
+    names = {name for name in names if not is_kind(name)}
+    return {respelled(name) for name in names if len(name) > 1 and sum(map(str.isdigit, name)) < 4}
+
+
+def printed_names(notice: Notice) -> set[str]:
+    """The names that could be this product's brand: in its heading, or quoted from its label."""
+    return _names(
+        [*heading(notice), *re.findall(r"[\"“]([^\"”]{3,30})[\"”]", notice.description[:_OPENING])], 3
+    )
+
+
+def notice_terms(notice: Notice, scope: Scope) -> set[str]:
+    head = [part for text in heading(notice) for part in _TITLE_VERBS.split(text)]
+    body = plain(" . ".join((notice.description, *notice.captions)))
+    proper = list(dict.fromkeys(_PROPER.findall(body)))
+    firms = [firm.split(",")[0] for firm in notice.firms]
+    head_words = words(" ".join(head))
+    opening = words(body[:_OPENING])
+    kinds = widened([kind for part in head for kind in product(words(part)).kinds])
+    names = _names(head, 4) | _names(firms, 3)
+    filed = {
+        Term.KIND: kinds,
+        Term.KIND_MENTIONED: widened(product(opening).kinds) - kinds,
+        Term.WORD: set(head_words) - FILLER,
+        Term.WORD_MENTIONED: {*opening, *words(" ".join(proper))} - FILLER - set(head_words),
+        Term.NAME: names,
+        Term.NAME_MENTIONED: _names(
+            [*proper, *notice.title.split(";")[1:], *re.findall(r" Sold .*", notice.title)], 3
+        )
+        - names,
+        Term.CODE: set(scope.models.exact),
+    }
+    terms = {term + value for term, values in filed.items() for value in values}
+    flags = {SPANS: scope.models.prefixes or scope.models.ranges, KNOWN_KIND: kinds}
+    return terms | {flag for flag, applies in flags.items() if applies}

@@ -1,0 +1,148 @@
+"""Everyday words for products and brands, reduced so that a notice and a person agree."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
+
+_VOCABULARY = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+_WORD = re.compile(r"[a-z]+|[0-9]+|[\u0900-\u097f]+")
+_UNSAID = re.compile(r"[\u0300-\u036f\u200b-\u200f\u00ad\ufeff]")
+_POSSESSIVE = re.compile(r"['’]s\b")
+_SMALL_NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
+_SAME = {word: str(value) for value, word in enumerate(_SMALL_NUMBERS.split(), 1)} | {"ii": "2", "first": "1"}
+_JOINERS = frozenset({"and", "n", "st", "tm"})
+
+
+def plain(text: str) -> str:
+    """Without accents, trade marks, invisible characters or look-alike dashes."""
+    if text.isascii():
+        return text
+    text = re.sub(r"[‐-―−]", "-", re.sub(r"[™®©℠]", " ", text))
+    return _UNSAID.sub("", unicodedata.normalize("NFKD", text))
+
+
+@lru_cache(maxsize=50_000)
+def _singular(word: str) -> str:
+    if len(word) > 4 and word.endswith("ies"):
+        return word[:-3] + "y"
+    if word.endswith(("sses", "ches", "shes", "xes")):
+        return word[:-2]
+    if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
+        return word[:-1]
+    return _SAME.get(word, word[:-2] + "y" if len(word) > 4 and word.endswith("ie") else word)
+
+
+def words(text: str) -> list[str]:
+    found = _WORD.findall(_POSSESSIVE.sub("s", plain(text).lower()))
+    return [_singular(word) for word in found if word not in _JOINERS]
+
+
+def joined(text: str) -> str:
+    return "".join(words(text))
+
+
+@dataclass(frozen=True)
+class Line:
+    name: str
+    brand: str
+    kind: str
+
+
+FILLER = frozenset(words(_VOCABULARY["filler"]))
+COMPANY = frozenset(words(_VOCABULARY["company"]))
+HEARD_AS = {joined(heard): brand for heard, brand in _VOCABULARY["heard_as"].items()}
+NOT_KNOWN = frozenset(joined(phrase) for phrase in _VOCABULARY["no_brand"]) | {""}
+_KINDS = {joined(phrase): kind for kind, said in _VOCABULARY["kinds"].items() for phrase in said.split(",")}
+_LINES = {
+    joined(phrase): Line(line["name"], line["brand"], line["kind"])
+    for line in _VOCABULARY["lines"]
+    for phrase in (line["name"], *line.get("heard", line["name"]).split(","))
+}
+_LONGEST_PHRASE = 5
+
+
+@dataclass(frozen=True)
+class Product:
+    """A product's name taken apart. `kinds` are in the order said; `rest` is every other word."""
+
+    kinds: tuple[str, ...]
+    rest: tuple[str, ...]
+    line: Line | None
+
+
+def product(said: Sequence[str]) -> Product:
+    """The longest phrase wins, so a "crib mattress" is not a crib."""
+    kinds: list[str] = []
+    rest: list[str] = []
+    line, at = None, 0
+    while at < len(said):
+        for end in range(min(len(said), at + _LONGEST_PHRASE), at, -1):
+            phrase = "".join(said[at:end])
+            if phrase in _KINDS:
+                kinds.append(_KINDS[phrase])
+                break
+            if phrase in _LINES:
+                line = _LINES[phrase]
+                kinds.append(line.kind)
+                rest += words(line.name)
+                break
+        else:
+            rest.append(said[at])
+        at = end
+    return Product(tuple(kinds), tuple(rest), line)
+
+
+def is_kind(phrase: str) -> bool:
+    return phrase in _KINDS
+
+
+def widened(kinds: Sequence[str]) -> set[str]:
+    return {*kinds, *(_VOCABULARY["wider"].get(kind, kind) for kind in kinds)}
+
+
+def related(kinds: Sequence[str]) -> set[str]:
+    return {
+        other for family in _VOCABULARY["families"] if not set(family).isdisjoint(kinds) for other in family
+    }
+
+
+_SPELLINGS = {
+    "eye": "i", "sch": "s", "sh": "s", "ph": "f", "ck": "k", "ght": "t", "qu": "kw", "oo": "u", "ee": "i",
+    "ay": "a", "ey": "i", "ow": "o", "wh": "w", "ch": "k", "ce": "se", "ci": "si", "cy": "si",
+    "c": "k", "q": "k", "x": "ks", "z": "s", "y": "i",
+}  # fmt: skip
+_SPELLING = re.compile("|".join(_SPELLINGS))
+_DOUBLED = re.compile(r"([a-z])\1+")
+# R, H and W come and go with the accent: "Upper Baby" for UPPAbaby.
+_VOWELS = str.maketrans("", "", "aeiouhwr")
+
+
+@lru_cache(maxsize=50_000)
+def respelled(name: str) -> str:
+    """One spelling for names that sound alike: Grayco and Graco, Noona and Nuna."""
+    return _DOUBLED.sub(r"\1", _SPELLING.sub(lambda found: _SPELLINGS[found[0]], name))
+
+
+def _consonants(name: str) -> str:
+    return name.translate(_VOWELS)
+
+
+def sound_group(name: str) -> str:
+    """Respelled names are only ever compared within a group, which makes the group a look-up key."""
+    return _consonants(name)[:3]
+
+
+def sounds_like(heard: str, name: str) -> bool:
+    shortest = min(len(heard), len(name))
+    if shortest < 4:
+        return False
+    if OSA.distance(heard, name) <= (1 if shortest < 9 else 2):
+        return True
+    return shortest >= 5 and _consonants(heard) == _consonants(name) and fuzz.ratio(heard, name) >= 70
