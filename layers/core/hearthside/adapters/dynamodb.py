@@ -1,0 +1,159 @@
+"""The store on AWS: a table of records, and one of fleeting rows with no backup or stream."""
+
+import heapq
+import zlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from botocore.exceptions import BotoCoreError, ClientError
+
+from hearthside.adapters.aws import client
+from hearthside.base.store import (
+    FLEETING,
+    Conflict,
+    Due,
+    Key,
+    Lane,
+    Row,
+    StoreUnavailable,
+    Write,
+    check_limits,
+)
+
+DUE_INDEX = "due"
+# An index partition takes 1,000 writes a second, and many homes check in at the same minute.
+SHARDS = 16
+
+Item = dict[str, dict[str, str]]
+
+_LOST_A_RACE = {"ConditionalCheckFailed", "TransactionConflict"}
+
+
+def _key(key: Key) -> Item:
+    return {"pk": {"S": key.partition}, "sk": {"S": key.sort}}
+
+
+def _item(row: Row) -> Item:
+    item = {**_key(row.key), "version": {"N": str(row.version)}, "body": {"S": row.body}}
+    if row.due is not None:
+        shard = zlib.crc32(row.key.partition.encode()) % SHARDS
+        item |= {"shard": {"S": f"{row.lane}#{shard}"}, "due": {"N": repr(row.due)}}
+    if row.expires is not None:
+        item["expires"] = {"N": str(int(row.expires))}
+    return item
+
+
+def read_item(item: dict[str, Any]) -> Row:
+    """A row from the table's own form, which the stream carries too."""
+    row = Row(Key(item["pk"]["S"], item["sk"]["S"]), int(item["version"]["N"]), item["body"]["S"])
+    if "due" in item:
+        row = row._replace(due=float(item["due"]["N"]), lane=item["shard"]["S"].split("#")[0])
+    return row._replace(expires=float(item["expires"]["N"])) if "expires" in item else row
+
+
+@contextmanager
+def _connection() -> Iterator[Any]:
+    try:
+        # Retrying is harmless here: botocore gives each transaction an idempotency token.
+        yield client("dynamodb", read_seconds=1, attempts=2)
+    except ClientError as error:
+        if _LOST_A_RACE & {reason.get("Code") for reason in error.response.get("CancellationReasons", [])}:
+            raise Conflict from error
+        raise StoreUnavailable(error.response["Error"]["Code"]) from error
+    except BotoCoreError as error:
+        raise StoreUnavailable(type(error).__name__) from error
+
+
+class DynamoStore:
+    def __init__(self, table: str, fleeting_table: str) -> None:
+        self._records = table
+        self._fleeting = fleeting_table
+
+    def get(self, keys: Sequence[Key]) -> dict[Key, Row]:
+        rows: list[Row] = []
+        for start in range(0, len(keys), 100):
+            wanted: dict[str, Any] = {}
+            for key in keys[start : start + 100]:
+                request = wanted.setdefault(self._table(key.sort), {"Keys": [], "ConsistentRead": True})
+                request["Keys"].append(_key(key))
+            while wanted:
+                with _connection() as db:
+                    reply = db.batch_get_item(RequestItems=wanted)
+                rows += [read_item(item) for items in reply["Responses"].values() for item in items]
+                wanted = reply.get("UnprocessedKeys", {})
+        return {row.key: row for row in rows}
+
+    def query(
+        self, partition: str, prefix: str, *, limit: int | None = None, reverse: bool = False
+    ) -> list[Row]:
+        items = self._items(
+            "query",
+            limit,
+            TableName=self._table(prefix),
+            KeyConditionExpression="pk = :pk" + (" AND begins_with(sk, :prefix)" if prefix else ""),
+            ExpressionAttributeValues={":pk": {"S": partition}}
+            | ({":prefix": {"S": prefix}} if prefix else {}),
+            ScanIndexForward=not reverse,
+            ConsistentRead=True,
+        )
+        return [read_item(item) for item in items]
+
+    def commit(self, writes: Sequence[Write]) -> None:
+        check_limits(writes)
+        with _connection() as db:
+            db.transact_write_items(TransactItems=[self._action(write) for write in writes])
+
+    def due(self, lane: Lane, until: float, limit: int) -> list[Due]:
+        def in_shard(shard: int) -> list[Due]:
+            items = self._items(
+                "query",
+                limit,
+                TableName=self._records,
+                IndexName=DUE_INDEX,
+                KeyConditionExpression="#shard = :shard AND due <= :until",
+                ExpressionAttributeNames={"#shard": "shard"},
+                ExpressionAttributeValues={":shard": {"S": f"{lane}#{shard}"}, ":until": {"N": repr(until)}},
+            )
+            return [Due(float(item["due"]["N"]), Key(item["pk"]["S"], item["sk"]["S"])) for item in items]
+
+        with _connection(), ThreadPoolExecutor(SHARDS) as pool:
+            return list(islice(heapq.merge(*pool.map(in_shard, range(SHARDS))), limit))
+
+    def purge(self, now: float) -> None:
+        # The table's own expiry lags by days: soon enough for records, not for words.
+        expired = self._items(
+            "scan",
+            None,
+            TableName=self._fleeting,
+            ProjectionExpression="pk, sk",
+            FilterExpression="expires <= :now",
+            ExpressionAttributeValues={":now": {"N": repr(now)}},
+        )
+        with _connection() as db:
+            for key in expired:
+                db.delete_item(TableName=self._fleeting, Key=key)
+
+    def _table(self, sort: str) -> str:
+        return self._fleeting if sort.startswith(FLEETING) else self._records
+
+    @staticmethod
+    def _items(operation: str, limit: int | None, **request: Any) -> list[Item]:
+        with _connection() as db:
+            pages = db.get_paginator(operation).paginate(**request, PaginationConfig={"PageSize": limit})
+            return list(islice((item for page in pages for item in page["Items"]), limit))
+
+    def _action(self, write: Write) -> dict[str, Any]:
+        action: dict[str, Any] = {"TableName": self._table(write.key.sort)}
+        if write.expected is None:
+            action["ConditionExpression"] = "attribute_not_exists(pk)"
+        else:
+            action["ConditionExpression"] = "version = :version"
+            action["ExpressionAttributeValues"] = {":version": {"N": str(write.expected)}}
+        if write.row:
+            return {"Put": {**action, "Item": _item(write.row)}}
+        return {
+            "Delete" if write.action == "delete" else "ConditionCheck": {**action, "Key": _key(write.key)}
+        }

@@ -1,0 +1,124 @@
+"""The store on a laptop. Several processes may share it."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from hearthside.base.store import (
+    FLEETING,
+    Conflict,
+    Due,
+    Key,
+    Lane,
+    Row,
+    StoreUnavailable,
+    Write,
+    check_limits,
+)
+
+DATABASE = "hearthside.db"
+FLEETING_DATABASE = "fleeting.db"
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS {db}.rows (
+    partition TEXT, sort TEXT, version INTEGER NOT NULL, body TEXT NOT NULL,
+    due REAL, lane TEXT NOT NULL, expires REAL, PRIMARY KEY (partition, sort)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS {db}.by_due ON rows (lane, due) WHERE due IS NOT NULL;
+CREATE INDEX IF NOT EXISTS {db}.by_expiry ON rows (expires) WHERE expires IS NOT NULL;
+"""
+
+
+def _table(sort: str) -> str:
+    return "fleeting.rows" if sort.startswith(FLEETING) else "main.rows"
+
+
+def _row(values: tuple[Any, ...]) -> Row:
+    return Row(Key(*values[:2]), *values[2:])
+
+
+class SqliteStore:
+    def __init__(self, folder: Path, *, wait_seconds: float = 2) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._folder = folder
+        self._wait_seconds = wait_seconds
+        self._local = threading.local()
+        # SQLite's own wait for a busy file sleeps in coarse steps; threads of one process queue here.
+        self._writing = threading.Lock()
+        with self._connection() as db:
+            db.executescript("PRAGMA main.journal_mode=WAL;" + _SCHEMA.format(db="main"))
+            db.executescript(_SCHEMA.format(db="fleeting"))
+
+    def get(self, keys: Sequence[Key]) -> dict[Key, Row]:
+        with self._connection() as db:
+            return {
+                key: _row(values)
+                for key in keys
+                for values in db.execute(
+                    f"SELECT * FROM {_table(key.sort)} WHERE partition=? AND sort=?", key
+                )
+            }
+
+    def query(
+        self, partition: str, prefix: str, *, limit: int | None = None, reverse: bool = False
+    ) -> list[Row]:
+        sql = (
+            f"SELECT * FROM {_table(prefix)} WHERE partition=? AND sort>=? AND sort<? "
+            f"ORDER BY sort {'DESC' if reverse else 'ASC'} LIMIT ?"
+        )
+        with self._connection() as db:
+            return [
+                _row(values)
+                for values in db.execute(sql, (partition, prefix, prefix + "\U0010ffff", limit or -1))
+            ]
+
+    def commit(self, writes: Sequence[Write]) -> None:
+        check_limits(writes)
+        if not self._writing.acquire(timeout=self._wait_seconds):
+            raise StoreUnavailable("database is busy")
+        try:
+            with self._connection() as db, db:
+                db.execute("BEGIN IMMEDIATE")
+                for write in writes:
+                    self._apply(db, write)
+        finally:
+            self._writing.release()
+
+    def due(self, lane: Lane, until: float, limit: int) -> list[Due]:
+        sql = "SELECT due, partition, sort FROM main.rows WHERE lane=? AND due<=? ORDER BY due LIMIT ?"
+        with self._connection() as db:
+            return [Due(at, Key(*key)) for at, *key in db.execute(sql, (lane, until, limit))]
+
+    def purge(self, now: float) -> None:
+        with self._connection() as db:
+            for table in ("fleeting.rows", "main.rows"):
+                db.execute(f"DELETE FROM {table} WHERE expires<=?", (now,))
+
+    @staticmethod
+    def _apply(db: sqlite3.Connection, write: Write) -> None:
+        table = _table(write.key.sort)
+        found = db.execute(f"SELECT version FROM {table} WHERE partition=? AND sort=?", write.key).fetchone()
+        if (found[0] if found else None) != write.expected:
+            raise Conflict
+        if write.row:
+            db.execute(f"REPLACE INTO {table} VALUES (?,?,?,?,?,?,?)", (*write.key, *write.row[1:]))
+        elif write.action == "delete":
+            db.execute(f"DELETE FROM {table} WHERE partition=? AND sort=?", write.key)
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        try:
+            if not hasattr(self._local, "db"):
+                db = sqlite3.connect(
+                    self._folder / DATABASE, timeout=self._wait_seconds, isolation_level=None
+                )
+                # The fleeting file keeps a rollback journal: a write-ahead log would hold deleted words.
+                db.execute("ATTACH ? AS fleeting", (str(self._folder / FLEETING_DATABASE),))
+                db.executescript("PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;")
+                self._local.db = db
+            yield self._local.db
+        except sqlite3.DatabaseError as error:
+            raise StoreUnavailable(str(error)) from error

@@ -1,0 +1,1 @@
+"""What every feature stands on: records, transactions, due work, ports and replies."""

@@ -1,0 +1,93 @@
+"""Everything outside the process, as the features see it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from hearthside.base.store import Store
+
+Channel = Literal["sms", "email", "responder"]
+Verdict = TypeVar("Verdict", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Letter:
+    """One message, ready for a provider."""
+
+    id: str
+    address: str
+    subject: str
+    body: str
+    unsubscribe_url: str | None = None
+    # For a response service, which reads fields and not prose.
+    details: Mapping[str, str] = field(default_factory=dict)
+
+
+class Accepted(NamedTuple):
+    """A provider took the letter. Only some can also say that it arrived."""
+
+    provider_id: str | None = None
+    delivered: bool = False
+
+
+class SendFailed(Exception):
+    """`reason` is a short code and never an address. A permanent failure is not tried again."""
+
+    def __init__(self, reason: str, *, permanent: bool = False, bad_address: bool = False) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.permanent = permanent or bad_address
+        self.bad_address = bad_address
+
+
+class Sender(Protocol):
+    def send(self, letter: Letter) -> Accepted: ...
+
+
+class Files(Protocol):
+    """Whole files by name: a folder on a laptop, a bucket on AWS."""
+
+    def write(self, name: str, content: bytes) -> None:
+        """Replace the file in one step, so that no reader sees half of it."""
+
+    def fetch(self, name: str) -> Path | None:
+        """A local path that holds the file's present content, or None if there is no such file."""
+
+    def delete(self, name: str) -> None: ...
+
+
+class ModelFailed(Exception):
+    """The model was slow, down, refused, or answered in the wrong shape. The text is a short code."""
+
+
+class Model(Protocol):
+    def ask(
+        self, instructions: str, untrusted: str, shape: type[Verdict], *, jpeg: bytes | None = None
+    ) -> Verdict:
+        """One validated answer within ten seconds. Only background work may call this."""
+
+
+def _real_time() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Services:
+    store: Store
+    files: Files
+    public_url: str
+    # With no senders, every message goes to the on-screen phone.
+    senders: Mapping[Channel, Sender] = field(default_factory=dict)
+    model: Model | None = None
+    clock: Callable[[], datetime] = _real_time
+    # Whose emergency numbers to give when no household can be read.
+    country: str = "US"
+    offline: bool = False
+    # Any visitor may make themselves a fictional household.
+    demo: bool = False
+    # Adds one to a named metric.
+    count: Callable[[str], None] = lambda name: None

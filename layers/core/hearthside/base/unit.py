@@ -1,0 +1,161 @@
+"""A unit of work: what one call or job reads, and the writes that commit together."""
+
+import random
+import secrets
+import time
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import TypeVar, cast
+
+from hearthside.base.records import Clock, Record, Scheduled, kind_of
+from hearthside.base.services import Services
+from hearthside.base.store import Conflict, Key, Row, StoreUnavailable, Write
+
+R = TypeVar("R", bound=Record)
+T = TypeVar("T")
+
+ATTEMPTS = 12
+
+
+class Unit:
+    """Reads see this unit's own writes. `partition` is a household's id, or a name such as "recalls".
+
+    The few records that are found from outside a household pass a `partition` of their own,
+    and are never on the live shelf.
+    """
+
+    def __init__(self, services: Services, partition: str, live: Sequence[Row] | None = None) -> None:
+        self.services = services
+        self.partition = partition
+        self.live = services.store.query(partition, "live#") if live is None else live
+        self._rows: dict[Key, Row | None] = {row.key: row for row in self.live}
+        self._records: dict[Key, Record] = {}
+        self._changes: dict[Key, Record | None] = {}
+
+    @cached_property
+    def _ahead(self) -> float:
+        clock = self._parse(self._key(Clock, ""))
+        return clock.ahead_seconds if isinstance(clock, Clock) else 0
+
+    @cached_property
+    def now(self) -> datetime:
+        """The household's time, fixed for the length of the unit."""
+        return self.services.clock() + timedelta(seconds=self._ahead)
+
+    def get(self, kind: type[R], record_id: str = "", *, partition: str | None = None) -> R | None:
+        return next(iter(self.get_many(kind, [record_id], partition=partition)), None)
+
+    def need(self, kind: type[R], record_id: str = "") -> R:
+        """A record whose absence would be a fault."""
+        record = self.get(kind, record_id)
+        if record is None:
+            raise LookupError(f"{self.partition} has no {kind.kind} {record_id}")
+        return record
+
+    def get_many(self, kind: type[R], ids: Iterable[str], *, partition: str | None = None) -> list[R]:
+        keys = [self._key(kind, record_id, partition) for record_id in ids]
+        self.prefetch(keys)
+        return [cast(R, record) for key in keys if (record := self.load(key))]
+
+    def all(
+        self,
+        kind: type[R],
+        prefix: str = "",
+        *,
+        limit: int | None = None,
+        reverse: bool = False,
+        partition: str | None = None,
+    ) -> list[R]:
+        """Records whose id starts with `prefix`, in order of id."""
+        start = self._key(kind, prefix, partition)
+        if kind.shelf != "live":
+            for row in self.services.store.query(start.partition, start.sort, limit=limit, reverse=reverse):
+                self._rows.setdefault(row.key, row)
+        keys = {
+            key
+            for key in (*self._rows, *self._changes)
+            if key.sort.startswith(start.sort) and key.partition == start.partition
+        }
+        return [cast(R, record) for key in sorted(keys, reverse=reverse) if (record := self.load(key))][
+            :limit
+        ]
+
+    def prefetch(self, keys: Iterable[Key]) -> None:
+        """Read rows of any kinds in one round trip."""
+        unread = {key for key in keys if key not in self._rows and not key.sort.startswith("live#")}
+        if unread := unread - self._changes.keys():
+            found = self.services.store.get(list(unread))
+            self._rows.update({key: found.get(key) for key in unread})
+
+    def row(self, key: Key) -> Row | None:
+        self.prefetch([key])
+        return self._rows.get(key)
+
+    def load(self, key: Key) -> Record | None:
+        record = self._changes[key] if key in self._changes else self._parse(key)
+        return None if record is None or (record.expires and record.expires <= self.now) else record
+
+    def put(self, record: Record, *, partition: str | None = None) -> None:
+        """Store the record as it stands at commit. One that this unit never looked for must be new."""
+        self._changes[self._key(type(record), record.id, partition)] = record
+
+    def delete(self, record: Record, *, partition: str | None = None) -> None:
+        self.drop(self._key(type(record), record.id, partition))
+
+    def drop(self, key: Key) -> None:
+        self._changes[key] = None
+
+    def commit(self) -> None:
+        if not self._changes:
+            return
+        writes = [self._write(key, record) for key, record in self._changes.items()]
+        writes += [
+            Write("check", key, self._version(key))
+            for key, record in self._records.items()
+            if record.guarded and key not in self._changes
+        ]
+        self.services.store.commit(writes)
+
+    def _key(self, kind: type[Record], record_id: str, partition: str | None = None) -> Key:
+        return Key(partition or self.partition, kind.sort_key(record_id))
+
+    def _parse(self, key: Key) -> Record | None:
+        if key not in self._records and (row := self.row(key)):
+            self._records[key] = kind_of(key.sort).model_validate_json(row.body)
+        return self._records.get(key)
+
+    def _version(self, key: Key) -> int | None:
+        row = self._rows.get(key)
+        return row.version if row else None
+
+    def _write(self, key: Key, record: Record | None) -> Write:
+        if record is None:
+            return Write("delete", key, self._version(key))
+        # Random, not counted, so that a row deleted and made again never passes for the old one.
+        row = Row(key, secrets.randbits(62), record.model_dump_json())
+        if record.expires:
+            row = row._replace(expires=record.expires.timestamp() - self._ahead)
+        if isinstance(record, Scheduled) and record.due:
+            due = max(record.due.timestamp() - self._ahead, record.leased_until or 0)
+            row = row._replace(due=round(due, 3), lane=record.lane)
+        return Write("put", key, self._version(key), row)
+
+
+def transact(
+    services: Services, partition: str, change: Callable[[Unit], T], live: Sequence[Row] | None = None
+) -> T:
+    """Run `change` and commit it, from fresh reads each time that someone else wrote first.
+
+    `change` may run several times, so it must touch nothing but its unit.
+    """
+    for attempt in range(ATTEMPTS):
+        unit = Unit(services, partition, None if attempt else live)
+        result = change(unit)
+        try:
+            unit.commit()
+        except Conflict:
+            time.sleep(random.random() * 0.002 * attempt**2)
+        else:
+            return result
+    raise StoreUnavailable("too many conflicting writes")

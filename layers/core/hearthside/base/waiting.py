@@ -1,0 +1,80 @@
+"""What is waiting to be said to a person, gathered from every feature."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, Literal
+
+from hearthside.base.cards import Card
+from hearthside.base.records import Record, timed_id
+from hearthside.base.unit import Unit
+
+# In the order that they are said. A device says "news" and "follow_up" only once the person has spoken.
+WaitingKind = Literal["emergency", "alert", "reminder", "note", "follow_up", "news", "nudge"]
+_ORDER: tuple[WaitingKind, ...] = ("emergency", "alert", "reminder", "note", "follow_up", "news", "nudge")
+
+MAX_NEWS = 30
+
+
+@dataclass(frozen=True)
+class Waiting:
+    # The same from one look to the next, so that a device can say which ones it has played.
+    id: str
+    kind: WaitingKind
+    speech: str
+    # Records, in the unit that gathered this, that it reached the person.
+    said: Callable[[], None]
+    facts: dict[str, Any] = field(default_factory=dict)
+    card: Card | None = None
+
+
+Source = Callable[[Unit, str], Iterable[Waiting]]
+_SOURCES: list[Source] = []
+
+
+def waits(source: Source) -> Source:
+    """Add a source, called with a unit and a person's id. Devices poll it, so it reads live records only."""
+    _SOURCES.append(source)
+    return source
+
+
+def gather(unit: Unit, person: str) -> list[Waiting]:
+    found = [waiting for source in _SOURCES for waiting in source(unit, person)]
+    return sorted(found, key=lambda waiting: _ORDER.index(waiting.kind))
+
+
+class News(Record):
+    """A sentence that a person should hear once."""
+
+    kind = "news"
+
+    person: str
+    speech: str
+    about: WaitingKind
+    topic: str | None = None
+
+
+def tell(unit: Unit, person: str, speech: str, about: WaitingKind = "news", topic: str | None = None) -> None:
+    """Keep a sentence for the person's next check-in. It replaces unheard news on the same topic."""
+    if topic:
+        withdraw(unit, person, topic)
+    if len(held := unit.all(News)) >= MAX_NEWS:
+        unit.delete(max(held, key=lambda news: _ORDER.index(news.about)))
+    expires = unit.now + timedelta(days=14)
+    unit.put(
+        News(id=timed_id(unit.now), person=person, speech=speech, about=about, topic=topic, expires=expires)
+    )
+
+
+def withdraw(unit: Unit, person: str, topic: str) -> None:
+    for news in unit.all(News):
+        if (news.person, news.topic) == (person, topic):
+            unit.delete(news)
+
+
+@waits
+def _news(unit: Unit, person: str) -> Iterable[Waiting]:
+    def waiting(news: News) -> Waiting:
+        return Waiting(news.id, news.about, news.speech, lambda: unit.delete(news))
+
+    return [waiting(news) for news in unit.all(News) if news.person == person]

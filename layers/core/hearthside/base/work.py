@@ -1,0 +1,131 @@
+"""The one runner of everything that happens later."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from hearthside.base.records import Scheduled
+from hearthside.base.services import Services
+from hearthside.base.store import Conflict, Key, Lane, StoreUnavailable, Write
+from hearthside.base.unit import Unit, transact
+
+log = logging.getLogger(__name__)
+
+S = TypeVar("S", bound=Scheduled)
+
+RETRY_SECONDS: dict[Lane, float] = {"urgent": 10, "background": 300}
+
+
+@dataclass(frozen=True)
+class Errand(Generic[S]):
+    """The part of a job that touches the outside world.
+
+    The record is leased for `seconds`, then `do` runs outside any transaction and returns the step
+    that records what happened. If the worker dies in between, the lease ends and the job runs again.
+    """
+
+    do: Callable[[], Callable[[Unit, S], None]]
+    seconds: float
+
+
+Job = Callable[[Unit, S], Errand[S] | None]
+_JOBS: dict[type[Scheduled], Job[Any]] = {}
+
+
+def when_due(kind: type[S]) -> Callable[[Job[S]], Job[S]]:
+    """Name a kind's job. The record comes with `due` cleared and is saved; set `due` to run again."""
+
+    def register(job: Job[S]) -> Job[S]:
+        _JOBS[kind] = job
+        return job
+
+    return register
+
+
+def run(services: Services, key: Key) -> bool:
+    """Run one record's job if it is due; a timer that is early, late or repeated does no harm.
+
+    False means that the job failed and will be tried again.
+    """
+    try:
+        errand = transact(services, key.partition, lambda unit: _start(unit, key))
+        if errand:
+            record_outcome = errand.do()
+            transact(services, key.partition, lambda unit: _finish(unit, key, record_outcome))
+    except Exception as error:  # noqa: BLE001 - one bad record must not hold up everyone else's work
+        log_failure("Job failed", error, partition=key.partition, record=key.sort)
+        services.count("JobFailed")
+        _postpone(services, key)
+        return False
+    return True
+
+
+def due_keys(services: Services, lane: Lane, limit: int = 100) -> list[Key]:
+    return [due.key for due in services.store.due(lane, round(services.clock().timestamp(), 3), limit)]
+
+
+_CHORES: list[Callable[[Services], None]] = []
+
+
+def each_minute(chore: Callable[[Services], None]) -> Callable[[Services], None]:
+    """Add a quick step to the minute sweep, such as making sure that a standing job's record exists."""
+    _CHORES.append(chore)
+    return chore
+
+
+def tidy(services: Services) -> None:
+    """The sweep's own part, besides handing out due work."""
+    services.store.purge(services.clock().timestamp())
+    for chore in _CHORES:
+        try:
+            chore(services)
+        except Exception as error:  # noqa: BLE001 - the sweep must go on
+            log_failure("Chore failed", error)
+
+
+def log_failure(what: str, error: BaseException, **ids: str) -> None:
+    """Log where an error arose but not its text, which may quote a person's words or address."""
+    frames, trace = [], error.__traceback__
+    while trace:
+        frames.append(f"{trace.tb_frame.f_globals.get('__name__')}:{trace.tb_lineno}")
+        trace = trace.tb_next
+    log.error("%s: %s at %s %s", what, type(error).__name__, " < ".join(frames[:-7:-1]), ids)
+
+
+def _release(unit: Unit, key: Key) -> Scheduled | None:
+    record = unit.load(key)
+    if not isinstance(record, Scheduled):
+        return None
+    record.due = record.leased_until = None
+    unit.put(record)
+    return record
+
+
+def _start(unit: Unit, key: Key) -> Errand[Any] | None:
+    row, real_now = unit.row(key), unit.services.clock().timestamp()
+    if row is None or row.due is None or row.due > round(real_now, 3):
+        return None
+    record = _release(unit, key)
+    if record is None:
+        unit.drop(key)  # It expired while it waited.
+        return None
+    errand = _JOBS[type(record)](unit, record)
+    if errand:
+        record.due, record.leased_until = unit.now, real_now + errand.seconds
+    return errand
+
+
+def _finish(unit: Unit, key: Key, record_outcome: Callable[[Unit, Any], None]) -> None:
+    if record := _release(unit, key):
+        record_outcome(unit, record)
+
+
+def _postpone(services: Services, key: Key) -> None:
+    # If this fails too the row stays due, which only makes the retry sooner.
+    with suppress(Conflict, StoreUnavailable):
+        row = services.store.get([key]).get(key)
+        if row and row.due is not None:
+            later = max(row.due, services.clock().timestamp() + RETRY_SECONDS[row.lane])
+            services.store.commit([Write("put", key, row.version, row._replace(due=round(later, 3)))])
