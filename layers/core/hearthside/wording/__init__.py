@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, datetime, time
 from functools import cache
 from importlib.resources import files
 from typing import Any, Literal, get_args
@@ -49,3 +50,19 @@ class Locale(BaseModel):
         if len(items) < 2:
             return "".join(items)
         return self.say(f"common.{joiner}", most=", ".join(items[:-1]), last=items[-1])
+
+    def clock(self, moment: datetime | time) -> str:
+        """A time of day as it is said: "9:05 in the morning"."""
+        hour = f"{moment.hour % 12 or 12}" + (f":{moment.minute:02d}" if moment.minute else "")
+        ends = {"night": 4, "morning": 12, "afternoon": 17, "evening": 21}
+        part = next((part for part, end in ends.items() if moment.hour < end), "night")
+        return self.say(f"common.clock.{part}", hour=hour)
+
+    def day(self, day: date) -> str:
+        """A date as it is said: "Saturday, March 6"."""
+        weekday, month = self.say(f"common.weekday.{day.weekday()}"), self.say(f"common.month.{day.month}")
+        return self.say("common.day", weekday=weekday, day=day.day, month=month)
+
+    def moment(self, moment: datetime) -> str:
+        """A date and time, in the zone that `moment` carries."""
+        return self.say("common.moment", day=self.day(moment), time=self.clock(moment))

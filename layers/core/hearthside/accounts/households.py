@@ -1,0 +1,72 @@
+"""A household and the people it serves."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+
+from hearthside.base.records import Record, new_id
+from hearthside.base.unit import Unit
+from hearthside.wording import Locale
+
+HomeKind = Literal["independent", "elder", "parent"]
+
+
+def _known_zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, OSError) as error:
+        raise ValueError("unknown time zone") from error
+
+
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^\P{Cc}+$")
+]
+Detail = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
+TimeZone = Annotated[str, AfterValidator(_known_zone)]
+
+
+class ResponderCard(BaseModel):
+    """For whoever goes to help. Shown only while an incident is open, and never spoken."""
+
+    address: Detail = ""
+    key_holder: Detail = ""
+    way_in: Detail = ""
+    conditions: Detail = ""
+    medicines: Detail = ""
+    # In international form, because a relative abroad cannot dial the emergency number.
+    local_help: Detail = ""
+
+
+class Person(BaseModel):
+    id: str = Field(default_factory=new_id)
+    name: Name
+    time_zone: TimeZone
+    locale: Locale = Locale()
+    kinds: list[HomeKind] = []
+    responder_card: ResponderCard = ResponderCard()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(self.zone)
+
+
+class Household(Record):
+    kind = "household"
+    guarded = True
+
+    id: str = ""
+    people: list[Person] = Field(max_length=8)
+    # A demo household is fictional: its messages reach only the on-screen phone.
+    demo: bool = False
+
+    def person(self, person_id: str) -> Person:
+        return {person.id: person for person in self.people}[person_id]
+
+
+def person_of(unit: Unit, person_id: str) -> Person:
+    return unit.need(Household).person(person_id)

@@ -1,0 +1,95 @@
+"""Email, by SES or by any SMTP server."""
+
+import smtplib
+import ssl
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import formatdate, make_msgid
+
+from botocore.exceptions import BotoCoreError, ClientError
+
+from hearthside.adapters.aws import client
+from hearthside.base.services import Accepted, Letter, SendFailed
+
+TIMEOUT_SECONDS = 3
+
+_SES_PERMANENT = {
+    "MessageRejected",
+    "BadRequestException",
+    "MailFromDomainNotVerifiedException",
+    "AccountSuspendedException",
+}
+# Folding a long unsubscribe address would turn it into encoded words, which no mail client follows.
+_POLICY = SMTP.clone(max_line_length=998, cte_type="7bit")
+
+
+def _compose(letter: Letter, sender: str) -> EmailMessage:
+    """Plain text only, so that nobody's words can become markup."""
+    email = EmailMessage(_POLICY)
+    email["From"] = Address("Hearthside", addr_spec=sender)
+    email["To"] = Address(addr_spec=letter.address)
+    email["Subject"] = " ".join(letter.subject.replace("=?", "= ?").split())
+    email["Date"] = formatdate()
+    email["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
+    if letter.unsubscribe_url:
+        email["List-Unsubscribe"] = f"<{letter.unsubscribe_url}>"
+        email["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    email.set_content(letter.body)
+    return email
+
+
+class Ses:
+    def __init__(self, sender: str, configuration_set: str | None) -> None:
+        self._sender = sender
+        self._events = {"ConfigurationSetName": configuration_set} if configuration_set else {}
+
+    def send(self, letter: Letter) -> Accepted:
+        try:
+            reply = client("sesv2", read_seconds=TIMEOUT_SECONDS).send_email(
+                FromEmailAddress=f"Hearthside <{self._sender}>",
+                Destination={"ToAddresses": [letter.address]},
+                Content={"Raw": {"Data": _compose(letter, self._sender).as_bytes()}},
+                **self._events,
+            )
+        except ClientError as error:
+            code = error.response["Error"]["Code"]
+            raise SendFailed(code, permanent=code in _SES_PERMANENT) from None
+        except BotoCoreError as error:
+            raise SendFailed(type(error).__name__) from None
+        return Accepted(reply["MessageId"])
+
+
+class Smtp:
+    def __init__(self, sender: str, host: str, port: int, login: tuple[str, str] | None = None) -> None:
+        self._sender, self._host, self._port, self._login = sender, host, port, login
+
+    def send(self, letter: Letter) -> Accepted:
+        try:
+            with self._connect() as server:
+                # Only a relay on this machine may be spoken to in the clear.
+                if self._port != smtplib.SMTP_SSL_PORT and self._host not in (
+                    "localhost",
+                    "127.0.0.1",
+                    "::1",
+                ):
+                    server.starttls(context=ssl.create_default_context())
+                if self._login:
+                    server.login(*self._login)
+                server.send_message(_compose(letter, self._sender))
+        except smtplib.SMTPRecipientsRefused as error:
+            code = error.recipients[letter.address][0]
+            raise SendFailed(
+                f"Smtp{code}", permanent=code >= 500, bad_address=code in (550, 551, 553)
+            ) from None
+        except smtplib.SMTPResponseException as error:
+            raise SendFailed(f"Smtp{error.smtp_code}", permanent=error.smtp_code >= 500) from None
+        except OSError as error:
+            raise SendFailed(type(error).__name__) from None
+        return Accepted()
+
+    def _connect(self) -> smtplib.SMTP:
+        if self._port == smtplib.SMTP_SSL_PORT:
+            context = ssl.create_default_context()
+            return smtplib.SMTP_SSL(self._host, self._port, timeout=TIMEOUT_SECONDS, context=context)
+        return smtplib.SMTP(self._host, self._port, timeout=TIMEOUT_SECONDS)

@@ -1,0 +1,106 @@
+"""The person's answer to "Are you okay?", and what follows from it."""
+
+import tomllib
+from datetime import timedelta
+from importlib.resources import files
+
+from hearthside.accounts.households import Person, person_of
+from hearthside.base.records import Scheduled
+from hearthside.base.replies import Reply
+from hearthside.base.unit import Unit
+from hearthside.base.waiting import tell
+from hearthside.base.work import when_due
+from hearthside.circle import escalation
+from hearthside.circle.alarm import alert_now
+from hearthside.circle.incidents import Incident, open_incidents
+from hearthside.circle.proposals import Deed, Yes, propose
+from hearthside.wording import Locale
+from hearthside.wording.words import plain, plain_words
+
+FOLLOW_UP_AFTER = timedelta(hours=1)
+_HEALTH = {"medical", "fall", "choking", "poison", "gas"}
+
+_SAID = {
+    name: {plain(phrase) for phrase in phrases}
+    for name, phrases in tomllib.loads((files(__package__) / "answers.toml").read_text("utf-8")).items()
+}
+
+
+def emergencies(unit: Unit, people: list[Person]) -> list[Incident]:
+    return [
+        incident for person in people for incident in open_incidents(unit, person.id) if incident.is_emergency
+    ]
+
+
+def heard_answer(incidents: list[Incident], text: str) -> bool | None:
+    """True or False if the words are, whole, an answer to "Are you okay?"."""
+    words = [word for word in plain_words(text[:200]) if word not in _SAID["padding"]]
+    if not incidents or not words:
+        return None
+    rest = " ".join(words[1:] if words[0] in _SAID["yes"] | _SAID["no"] else words)
+    if rest in _SAID["not_okay"] or " ".join(words) in _SAID["not_okay"]:
+        return False
+    if rest in _SAID["okay"]:
+        return True
+    asking = any(incident.stage == "asking" for incident in incidents)
+    return words[0] in _SAID["yes"] if asking and not rest else None
+
+
+class FollowUp(Scheduled):
+    kind = "incident_follow_up"
+
+    person: str
+    about: str
+
+
+@when_due(FollowUp)
+def _ask_again(unit: Unit, follow_up: FollowUp) -> None:
+    speech = person_of(unit, follow_up.person).locale.say(f"incidents.follow_up.{follow_up.about}")
+    tell(unit, follow_up.person, speech, "follow_up", f"follow_up_{follow_up.about}")
+    unit.delete(follow_up)
+
+
+def _stand_down(unit: Unit, incident: Incident) -> None:
+    escalation.close(unit, incident, "okay")
+    # People play down a fall, and may say "I'm okay" with the person who hurt them in the room.
+    about = incident.trigger if incident.private else "health" if incident.category in _HEALTH else None
+    if about:
+        due = unit.now + FOLLOW_UP_AFTER
+        unit.put(FollowUp(id=incident.person + about, person=incident.person, about=about, due=due))
+
+
+class StandDown(Deed):
+    name = "stand_down"
+
+    incidents: list[str]
+
+    def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
+        ended = [incident for incident in unit.get_many(Incident, self.incidents) if incident.is_open]
+        for incident in ended:
+            _stand_down(unit, incident)
+        told = any(incident.told for incident in ended)
+        return Reply(
+            person.locale.say("incidents.stood_down" if told else "incidents.stopped"), {"incident": "closed"}
+        )
+
+
+def okay(unit: Unit, person: Person, incidents: list[Incident], locale: Locale) -> Reply:
+    """An answer ends a question. Calling off an alert that has gone out takes a yes."""
+    alerted = [incident.id for incident in incidents if incident.stage not in ("asking", "uncollected")]
+    for incident in incidents:
+        if incident.id not in alerted:
+            _stand_down(unit, incident)
+    if alerted:
+        question = locale.say("incidents.confirm_okay")
+        return propose(unit, person, StandDown(incidents=alerted), question, title=question)
+    return Reply(locale.say("incidents.glad" if incidents else "incidents.none_open"), {"incident": "closed"})
+
+
+def not_okay(unit: Unit, incidents: list[Incident], locale: Locale) -> Reply | None:
+    """Run at once whatever was waiting on the answer. None if nothing was."""
+    replies = []
+    for incident in incidents:
+        if incident.stage in ("asking", "uncollected"):
+            incident.unconfirmed = False
+            replies.append(alert_now(unit, incident, locale))
+    return replies[0] if replies else None

@@ -1,0 +1,153 @@
+"""Joining and leaving a household's circle."""
+
+from hearthside.accounts.households import Household, Person
+from hearthside.base.replies import Refusal, Reply, spoken
+from hearthside.base.unit import Unit
+from hearthside.base.waiting import tell
+from hearthside.circle.contacts import MAX_CONTACTS, Address, Circle, Contact
+from hearthside.circle.escalation import lose_contact
+from hearthside.circle.failures import warn_of_loss
+from hearthside.circle.messages import Consent, Draft, post, take_from_cap, usable
+from hearthside.circle.personal import screen_notice
+from hearthside.circle.proposals import Deed, Yes, propose
+from hearthside.wording.words import plain
+
+
+def _check_room(unit: Unit, contact: Contact) -> None:
+    others = unit.need(Circle).contacts
+    if any(plain(other.name) == plain(contact.name) for other in others):
+        raise Refusal("contacts.same_name", contact=contact.name)
+    if len(others) >= MAX_CONTACTS:
+        raise Refusal("contacts.full", limit=MAX_CONTACTS)
+    if not usable(unit, contact):
+        raise Refusal("contacts.no_route")
+
+
+def _invitation(person: Person, contact: Contact) -> str:
+    return contact.locale.say("contacts.invitation", name=person.name)
+
+
+class Invite(Deed):
+    name = "invite"
+
+    contact: Contact
+
+    def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
+        circle, contact = unit.need(Circle), self.contact
+        _check_room(unit, contact)
+        if contact.is_responder:
+            # The operator's agreement with the service stands in for accepting.
+            contact.state = "active"
+            circle.contacts.insert(0, contact)
+            unit.put(circle)
+            return Reply(person.locale.say("contacts.responder_added", contact=contact.name))
+        if not take_from_cap(unit):
+            raise Refusal("messages.capped")
+        circle.contacts.append(contact)
+        unit.put(circle)
+        subject = contact.locale.say("contacts.invitation_subject", name=person.name)
+        text = _invitation(person, contact)
+        draft = Draft(
+            person=person.id, purpose="invitation", subject=subject, text=text, consent=Consent.now(yes)
+        )
+        # Each address gets one, so that a mistyped one shows up now and not in an emergency.
+        for address in usable(unit, contact):
+            post(unit, draft, contact, [address])
+        return Reply(
+            spoken(
+                person.locale.say("contacts.invited", contact=contact.name),
+                screen_notice(unit, person.locale),
+            )
+        )
+
+
+def propose_invitation(unit: Unit, person: Person, contact: Contact) -> Reply:
+    _check_room(unit, contact)
+    say = person.locale.say
+    title = say(
+        "contacts.ask_responder" if contact.is_responder else "contacts.ask_title", contact=contact.name
+    )
+    if contact.is_responder:
+        return propose(unit, person, Invite(contact=contact), title, title=title)
+    text = _invitation(person, contact)
+    where = [address.value for address in contact.addresses]
+    return propose(
+        unit,
+        person,
+        Invite(contact=contact),
+        say("contacts.ask", contact=contact.name, where=person.locale.listed(where), text=text),
+        title=title,
+        sections=[
+            {"style": "bullets", "lines": [{"text": address} for address in where]},
+            {"style": "quote", "lines": [{"text": text}]},
+        ],
+    )
+
+
+class ChangeContact(Deed):
+    name = "change_contact"
+
+    contact: str
+    change: str
+
+    def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
+        circle = unit.need(Circle)
+        if not (contact := circle.contact(self.contact)):
+            raise Refusal("proposals.gone")
+        if self.change == "let_manage":
+            contact.may_manage = True
+        elif self.change == "put_first":
+            circle.contacts.sort(key=lambda other: (not other.is_responder, other is not contact))
+        else:
+            _remove(unit, contact)
+        unit.put(circle)
+        speech = person.locale.say(f"contacts.done.{self.change}", contact=contact.name)
+        for other in unit.need(Household).people:
+            if other.id != person.id:
+                tell(unit, other.id, other.locale.say(f"contacts.done.{self.change}", contact=contact.name))
+        return Reply(speech)
+
+
+def propose_change(unit: Unit, person: Person, contact: Contact, change: str) -> Reply:
+    question = person.locale.say(f"contacts.change.{change}", contact=contact.name)
+    return propose(unit, person, ChangeContact(contact=contact.id, change=change), question, title=question)
+
+
+def accept(unit: Unit, contact: Contact) -> None:
+    if contact.state == "invited":
+        contact.state = "active"
+        unit.put(unit.need(Circle))
+        for person in unit.need(Household).people:
+            tell(unit, person.id, person.locale.say("contacts.accepted", contact=contact.name))
+
+
+def leave(unit: Unit, contact: Contact) -> None:
+    """Decline an invitation, or stop being a contact. Coming back takes a new invitation and new plans."""
+    _remove(unit, contact)
+    warn_of_loss(unit, "contacts.left", contact.name)
+
+
+def _remove(unit: Unit, contact: Contact) -> None:
+    circle = unit.need(Circle)
+    circle.contacts.remove(contact)
+    circle.plans = [plan for plan in circle.plans if plan.contact != contact.id]
+    unit.put(circle)
+    lose_contact(unit, contact)
+
+
+def stop_managing(unit: Unit, person: Person, contact: Contact) -> str:
+    contact.may_manage = False
+    unit.put(unit.need(Circle))
+    return person.locale.say("contacts.done.stop_managing", contact=contact.name)
+
+
+def response_service(unit: Unit, person: Person) -> Contact:
+    """The operator's monitored-response service as a contact. A demo household gets a simulated one."""
+    demo = unit.need(Household).demo
+    if not demo and "responder" not in unit.services.senders:
+        raise Refusal("contacts.no_responder")
+    return Contact(
+        name=person.locale.say("contacts.simulated_responder" if demo else "contacts.responder"),
+        addresses=[Address(channel="responder", value="responder")],
+        time_zone=person.time_zone,
+    )

@@ -1,0 +1,134 @@
+"""Proposals: the one way to ask for a yes now, to a message, an order or a change in sharing."""
+
+import hmac
+import secrets
+from datetime import timedelta
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from pydantic import AwareDatetime, BaseModel
+
+from hearthside.accounts.households import Person, person_of
+from hearthside.base.cards import Card, Section, note
+from hearthside.base.records import Record, digest, timed_id
+from hearthside.base.replies import Refusal, Reply, Ticket
+from hearthside.base.unit import Unit
+from hearthside.circle.contacts import How
+
+LIFETIME = timedelta(minutes=10)
+MAX_HELD = 25
+
+_DEEDS: dict[str, type["Deed"]] = {}
+
+
+class Yes(NamedTuple):
+    proposal: str
+    how: How
+
+
+class Deed(BaseModel):
+    """Exactly what a yes will do. Its fields are fixed when it is proposed."""
+
+    name: ClassVar[str]
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        if _DEEDS.setdefault(cls.name, cls) is not cls:
+            raise TypeError(f"Two deeds are both called {cls.name}")
+
+    def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
+        """Runs in the transaction that uses up the proposal. Refuse only before changing anything."""
+        raise NotImplementedError
+
+
+class Proposal(Record):
+    kind = "proposal"
+
+    person: str
+    deed: str
+    fields: dict[str, Any]
+    secret_hash: str
+    created: AwareDatetime
+    state: Literal["open", "done", "declined", "failed"] = "open"
+    # The grant of the host that asked, and a digest of the call that it asked with.
+    asked_by: str | None = None
+    call: str | None = None
+    # That host had neither a screen nor elicitation.
+    may_relay: bool = False
+    # Kept for a host that collects its result in a later request.
+    speech: str = ""
+    facts: dict[str, Any] = {}
+    card: Card | None = None
+
+
+def propose(
+    unit: Unit,
+    person: Person,
+    deed: Deed,
+    question: str,
+    *,
+    title: str,
+    sections: list[Section] | None = None,
+) -> Reply:
+    """Store a deed and ask about it. The question must say all that a yes will do."""
+    if len(held := unit.all(Proposal)) >= MAX_HELD:
+        unit.delete(min(held, key=lambda proposal: proposal.state == "open"))
+    secret = secrets.token_urlsafe(24)
+    proposal = Proposal(
+        id=timed_id(unit.now),
+        person=person.id,
+        deed=deed.name,
+        fields=deed.model_dump(mode="json"),
+        secret_hash=digest(secret),
+        created=unit.now,
+        expires=unit.now + LIFETIME,
+    )
+    unit.put(proposal)
+    card: Card = {
+        "kind": "confirmation",
+        "tone": "neutral",
+        "title": title,
+        "sections": sections or [],
+        "actions": [
+            {"label": person.locale.say("common.yes"), "answer": True, "primary": True},
+            {"label": person.locale.say("common.no"), "answer": False},
+        ],
+    }
+    return Reply(question, {"status": "proposed", "proposal": proposal.id}, card, Ticket(proposal.id, secret))
+
+
+def redeem(unit: Unit, people: list[str], ticket: Ticket) -> Proposal:
+    """The proposal that a ticket proves, if it is one of these people's and has not expired."""
+    proposal = unit.get(Proposal, ticket.proposal)
+    if not proposal or proposal.person not in people:
+        raise Refusal("proposals.gone")
+    if not hmac.compare_digest(proposal.secret_hash, digest(ticket.secret)):
+        raise Refusal("proposals.gone")
+    return proposal
+
+
+def answer(unit: Unit, proposal: Proposal, yes: bool, how: How) -> Reply:
+    """Use the proposal up. The version check on its record lets only one of many racing answers commit."""
+    person = person_of(unit, proposal.person)
+    if proposal.state != "open":
+        speech = person.locale.say(
+            "proposals.already_done" if proposal.state == "done" else "proposals.closed"
+        )
+        return Reply(speech, {"status": "already_answered"}, note(speech))
+    if not yes:
+        proposal.state, reply = "declined", Reply(person.locale.say("proposals.declined"))
+    else:
+        deed = _DEEDS[proposal.deed].model_validate(proposal.fields)
+        try:
+            proposal.state, reply = "done", deed.carry_out(unit, person, Yes(proposal.id, how))
+        except Refusal as refusal:
+            proposal.state, reply = "failed", Reply(person.locale.say(refusal.key, **refusal.values))
+    proposal.fields = {}
+    proposal.speech = reply.speech
+    proposal.facts = {**proposal.facts, **reply.facts, "status": proposal.state}
+    proposal.card = reply.card or note(reply.speech)
+    unit.put(proposal)
+    return outcome(proposal)
+
+
+def outcome(proposal: Proposal) -> Reply:
+    return Reply(proposal.speech, proposal.facts, proposal.card, failed=proposal.state == "failed")

@@ -1,0 +1,83 @@
+"""What an alerted contact sees of an incident, and what they can do about it."""
+
+from typing import Any, Literal
+
+from hearthside.accounts.households import person_of
+from hearthside.base.unit import Unit
+from hearthside.circle import escalation
+from hearthside.circle.contacts import Circle, Contact
+from hearthside.circle.incidents import Incident
+from hearthside.circle.messages import Message
+
+Response = Literal["take", "pass", "resolve"]
+
+
+def incident_for(unit: Unit, contact: Contact, incident_id: str) -> Incident | None:
+    """The incident, or the one that took over from it, if this contact may still see it."""
+    incident = unit.get(Incident, incident_id)
+    while incident and incident.replaced_by:
+        incident = unit.get(Incident, incident.replaced_by)
+    if not incident or contact.state != "active" or contact.id in incident.accused:
+        return None
+    planned = unit.need(Circle).plan(incident.person, incident.trigger, contact.id)
+    return incident if planned and incident.was_told(contact.id) else None
+
+
+def respond(unit: Unit, incident: Incident, contact: Contact, response: Response) -> None:
+    latest = [message for told in incident.told if told.contact == contact.id for message in told.messages]
+    for message in unit.get_many(Message, latest):
+        if message.state != "failed" and message.advance("acknowledged"):
+            unit.put(message)
+    if response == "take" or incident.drill:
+        escalation.take(unit, incident, contact)
+    elif response == "pass":
+        escalation.pass_on(unit, incident, contact)
+    else:
+        escalation.close(unit, incident, "resolved", contact)
+
+
+def view(unit: Unit, incident: Incident, contact: Contact) -> dict[str, Any]:
+    locale, person = contact.locale, person_of(unit, incident.person)
+    owner = unit.need(Circle).contact(incident.owner)
+    passed = contact.id in incident.passed
+    if incident.drill and passed:
+        status = "drill_done"
+    elif not incident.is_open:
+        status = "drill_over" if incident.drill else str(incident.ending)
+    elif owner:
+        status = "yours" if owner is contact else "taken"
+    else:
+        status = "passed" if passed else "open"
+    responses: list[Response] = []
+    if incident.is_open and incident.drill:
+        responses = [] if passed else ["take"]
+    elif incident.is_open:
+        responses = (
+            ["resolve", "pass"]
+            if owner is contact
+            else ["take", "resolve"]
+            if passed
+            else ["take", "pass", "resolve"]
+        )
+    card = dict(person.responder_card) if incident.is_open and not incident.drill else {}
+    return {
+        "id": incident.id,
+        "open": incident.is_open,
+        "drill": bool(incident.drill),
+        "text": escalation.alert_text(unit, incident, locale),
+        "opened": locale.say(
+            "links.opened", when=locale.moment(person.local(incident.opened)), name=incident.about
+        ),
+        "status": locale.say(
+            f"links.status.{status}", contact=owner.name if owner else incident.ended_by, name=incident.about
+        ),
+        "responder_coming": incident.responder_coming and incident.is_open,
+        "responses": [
+            {"value": response, "label": locale.say(f"links.button.{response}")} for response in responses
+        ],
+        "responder_card": [
+            {"field": field, "label": locale.say(f"links.card.{field}"), "text": text}
+            for field, text in card.items()
+            if text
+        ],
+    }

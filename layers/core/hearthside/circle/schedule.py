@@ -1,0 +1,89 @@
+"""Changing when check-ins are expected."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Literal
+
+from hearthside.accounts.households import Person
+from hearthside.base.replies import Refusal, Reply, spoken
+from hearthside.base.unit import Unit
+from hearthside.circle import escalation
+from hearthside.circle.check_ins import Watch, reschedule, watch_of
+from hearthside.circle.contacts import Address, Circle, Contact
+from hearthside.circle.incidents import open_incidents
+from hearthside.circle.messages import Consent
+from hearthside.circle.proposals import Deed, Yes
+from hearthside.wording import Locale
+
+MAX_AWAY = timedelta(days=90)
+
+
+class ChangeCheckIns(Deed):
+    """Fields left as None stay as they are."""
+
+    name = "change_check_ins"
+
+    times: list[time] | None = None
+    grace_minutes: int | None = None
+    # The last day away, "until_heard" for until the person next speaks, or "back".
+    away: date | Literal["until_heard", "back"] | None = None
+    own_phone: Address | None = None
+
+    @classmethod
+    def as_it_stands(cls, watch: Watch, person: Person, now: datetime) -> "ChangeCheckIns":
+        standing = cls(times=watch.times, grace_minutes=watch.grace_minutes if watch.times else None)
+        if isinstance(watch.away_until, datetime) and watch.is_away(now):
+            standing.away = person.local(watch.away_until).date() - timedelta(days=1)
+        elif watch.is_away(now):
+            standing.away = "until_heard"
+        return standing
+
+    def describe(self, locale: Locale, name: str) -> str:
+        parts = []
+        if self.times is not None:
+            times = locale.listed([locale.clock(at) for at in sorted(set(self.times))])
+            parts.append(locale.say("check_ins.times" if times else "check_ins.off", times=times))
+        if self.grace_minutes:
+            parts.append(locale.say("check_ins.grace", minutes=self.grace_minutes))
+        if isinstance(self.away, date):
+            parts.append(locale.say("check_ins.away_until", day=locale.day(self.away)))
+        elif self.away:
+            parts.append(locale.say(f"check_ins.{self.away}", name=name))
+        if self.own_phone:
+            parts.append(locale.say("check_ins.own_phone", number=self.own_phone.value))
+        return spoken(*parts)
+
+    def check(self, unit: Unit, person: Person) -> None:
+        today = person.local(unit.now).date()
+        if isinstance(self.away, date) and not today <= self.away <= today + MAX_AWAY:
+            raise Refusal("check_ins.bad_away", days=MAX_AWAY.days)
+
+    def apply(self, unit: Unit, person: Person, by: Contact | None = None) -> None:
+        self.check(unit, person)
+        watch = watch_of(unit, person)
+        if self.times is not None:
+            watch.times = sorted(set(self.times))
+        watch.grace_minutes = self.grace_minutes or watch.grace_minutes
+        if isinstance(self.away, date):
+            watch.away_until = datetime.combine(self.away + timedelta(days=1), time(), person.zone)
+        elif self.away:
+            watch.away_until = "heard" if self.away == "until_heard" else None
+        watch.away_from = unit.now if self.away else watch.away_from
+        unit.put(watch)
+        # A check-in that is already overdue stays overdue unless it is excused.
+        if self.away or self.times is not None:
+            reschedule(unit, person, watch)
+        if by and watch.is_away(unit.now):
+            for incident in open_incidents(unit, person.id):
+                if incident.trigger == "missed_check_in":
+                    escalation.close(unit, incident, "resolved", by)
+
+    def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
+        self.apply(unit, person)
+        watch = watch_of(unit, person)
+        if self.own_phone:
+            watch.own_phone, watch.own_phone_consent = self.own_phone, Consent.now(yes)
+        unplanned = watch.times and not unit.need(Circle).planned(person.id, "missed_check_in")
+        warning = person.locale.say("check_ins.no_plan") if unplanned else None
+        return Reply(
+            spoken(person.locale.say("check_ins.saved"), self.describe(person.locale, person.name), warning)
+        )

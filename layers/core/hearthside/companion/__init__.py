@@ -1,0 +1,1 @@
+"""The daily companion: memory, reminders, notes and the picture for family."""

@@ -1,0 +1,1 @@
+"""The home: its items, its safety plan and its recall alerts."""
