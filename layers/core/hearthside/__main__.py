@@ -1,0 +1,3 @@
+from hearthside.cli import main
+
+main(prog_name="hearthside")

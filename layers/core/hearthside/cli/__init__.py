@@ -1,0 +1,32 @@
+"""The `hearthside` command. Each module here holds the command of its name, imported only when used."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+import click
+
+from hearthside.base.store import StoreUnavailable
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name for module in iter_modules(__path__) if not module.name.startswith("_")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except StoreUnavailable as error:
+            raise click.ClickException(f"The store cannot be used ({error}).") from error
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="hearthside")
+def main() -> None:
+    """A voice companion that keeps a household safe without taking over."""

@@ -1,0 +1,63 @@
+"""Options and set-up that the commands share."""
+
+from pathlib import Path
+
+import click
+from pydantic import BaseModel, ValidationError
+
+from hearthside import wiring
+from hearthside.accounts.households import Household
+from hearthside.adapters.folder import Folder
+from hearthside.base.services import Services
+from hearthside.base.unit import Unit
+from hearthside.settings import Settings
+
+DEFAULT_PORT = 8700
+
+data_option = click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=click.get_app_dir("hearthside"),
+    envvar="HEARTHSIDE_DATA",
+    show_default=True,
+    help="The folder that holds the households.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class Served(BaseModel):
+    """How the server last ran on a folder, so that commands beside it behave the same."""
+
+    url: str = f"http://127.0.0.1:{DEFAULT_PORT}"
+    offline: bool = False
+
+
+def open_services(data: Path, serving: Served | None = None) -> Services:
+    try:
+        settings = Settings()
+    except ValidationError as invalid:
+        causes = (
+            f"{'HEARTHSIDE_' + str(e['loc'][0]).upper() + ': ' if e['loc'] else ''}{e['msg']}"
+            for e in invalid.errors()
+        )
+        raise click.ClickException("; ".join(causes)) from None
+    note = data / "served.json"
+    try:
+        served = serving or (Served.model_validate_json(note.read_bytes()) if note.exists() else Served())
+        services = wiring.build(settings, data, served.url, offline=served.offline)
+        if serving:
+            Folder(data).write(
+                note.name, Served(url=services.public_url, offline=serving.offline).model_dump_json().encode()
+            )
+    except OSError as error:
+        raise click.ClickException(f"The folder {data} cannot be used: {error.strerror}.") from None
+    return services
+
+
+def open_household(services: Services, household: str) -> Unit:
+    unit = Unit(services, household.strip())
+    if not unit.get(Household):
+        raise click.ClickException(
+            f"There is no household {household!r}. Check its id, and the --data folder."
+        )
+    return unit

@@ -1,0 +1,1 @@
+"""Private, fictional households, and their clocks."""

@@ -1,0 +1,81 @@
+"""The three fictional households."""
+
+from datetime import time
+from typing import NamedTuple
+
+from hearthside.accounts.grants import Grant, issue
+from hearthside.accounts.households import HomeKind, Household, Person, ResponderCard
+from hearthside.base.records import Clock, new_id
+from hearthside.base.services import Services
+from hearthside.base.unit import Unit, transact
+from hearthside.circle.check_ins import Watch, reschedule
+from hearthside.circle.contacts import Address, Circle, Contact
+from hearthside.circle.membership import response_service
+from hearthside.circle.plans import approve
+
+ZONE = "America/New_York"
+
+# Each person, then their contacts in order. Numbers are in the range that is kept for fiction.
+_CAST: dict[HomeKind, tuple[str, list[tuple[str, str]]]] = {
+    "independent": ("Sam", [("Maya", "sister"), ("Jordan", "support worker")]),
+    "elder": ("Ruth", [("Anna", "daughter"), ("David", "son")]),
+    "parent": ("Priya", [("Leo", "partner"), ("Meera", "mother")]),
+}
+
+
+class Demo(NamedTuple):
+    household: str
+    token: str
+    family_token: str
+    contact: str
+    person: str
+
+
+def new_demo(services: Services, kind: HomeKind) -> Demo:
+    return transact(services, new_id(), lambda unit: furnish(unit, kind))
+
+
+def furnish(unit: Unit, kind: HomeKind) -> Demo:
+    name, cast = _CAST[kind]
+    person = Person(name=name, time_zone=ZONE, kinds=[kind])
+    contacts = [
+        Contact(
+            name=contact,
+            relation=relation,
+            addresses=[
+                Address(channel="sms", value=f"+1202555014{place}"),
+                Address(channel="email", value=f"{contact.lower()}@example.com"),
+            ],
+            time_zone=ZONE,
+            state="active",
+            may_manage=kind != "independent" and place == 0,
+        )
+        for place, (contact, relation) in enumerate(cast)
+    ]
+    unit.put(Clock())
+    unit.put(Household(people=[person], demo=True))
+    unit.put(Circle(contacts=contacts))
+    if kind == "elder":
+        _plan_for_elder(unit, person)
+    token = issue(unit, Grant(role="person", name="Demo device", people=[person.id], created=unit.now))
+    family = Grant(
+        role="contact", name="Demo phone", people=[person.id], contact=contacts[0].id, created=unit.now
+    )
+    return Demo(unit.partition, token, issue(unit, family), contacts[0].name, name)
+
+
+def _plan_for_elder(unit: Unit, person: Person) -> None:
+    person.responder_card = ResponderCard(
+        address="12 Example Lane, Springfield",
+        key_holder="Mr. Okafor, next door at number 14",
+        medicines="A blood thinner, and a tablet for blood pressure",
+        local_help="+12025550100",
+    )
+    circle = unit.need(Circle)
+    for contact in circle.contacts:
+        approve(unit, person, "emergency", contact, "demo")
+        approve(unit, person, "missed_check_in", contact, "demo")
+    responder = response_service(unit, person).model_copy(update={"state": "active"})
+    circle.contacts.append(responder)
+    approve(unit, person, "emergency", responder, "demo")
+    reschedule(unit, person, Watch(id=person.id, times=[time(9)], last_heard=unit.now))

@@ -1,0 +1,18 @@
+"""Imports every feature, so that their records, jobs and hooks are known to this process."""
+
+from functools import cache
+from importlib import import_module
+from pkgutil import walk_packages
+
+FEATURES = ("accounts", "circle", "safety", "companion", "home", "recalls")
+
+
+@cache
+def import_all(package: str) -> None:
+    for module in walk_packages(import_module(package).__path__, f"{package}."):
+        import_module(module.name)
+
+
+def load() -> None:
+    for feature in FEATURES:
+        import_all(f"hearthside.{feature}")

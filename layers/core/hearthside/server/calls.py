@@ -1,0 +1,254 @@
+"""The path of every tool call: grade the words, then one transaction that hears, warns and acts."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from hearthside.accounts.grants import Caller
+from hearthside.accounts.households import Household, Person
+from hearthside.base.cards import lines
+from hearthside.base.records import digest
+from hearthside.base.replies import Refusal, Reply, Ticket, spoken
+from hearthside.base.services import Services
+from hearthside.base.store import StoreUnavailable
+from hearthside.base.unit import Unit, transact
+from hearthside.base.work import log_failure
+from hearthside.circle import answers, proposals
+from hearthside.circle.check_ins import hear
+from hearthside.circle.contacts import Circle
+from hearthside.circle.escalation import emergency_number
+from hearthside.safety.grades import GREEN
+from hearthside.safety.grading import MAX_CHARACTERS, Grade, Source, grade
+from hearthside.server import danger
+from hearthside.server.catalog import Tool, people_of
+from hearthside.turns import AFTER, BEFORE, Host, Turn
+from hearthside.wording import Locale
+from hearthside.wording.words import plain_words
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: Tool
+    raw: Mapping[str, Any]
+    host: Host
+    words: str
+    source: Source
+    grade: Grade
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(json.dumps([self.tool.name, self.raw], sort_keys=True))
+
+
+def read_call(tool: Tool, raw: Mapping[str, Any], host: Host) -> Call:
+    """Grade the words before anything else, so that no other argument's fault can hide an emergency."""
+    words = "\n".join(text for name in tool.words for text in _texts(raw.get(name)))
+    source: Source = "pasted" if raw.get("source") == "pasted" else "said"
+    return Call(tool, raw, host, words, source, grade(words, source) if words.strip() else GREEN)
+
+
+def _texts(value: object) -> list[str]:
+    if isinstance(value, str):
+        return [value.encode(errors="replace").decode()] if len(value) <= MAX_CHARACTERS else []
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return [text for item in inner for text in _texts(item)]
+
+
+def run_call(services: Services, caller: Caller | None, call: Call) -> Reply:
+    """`caller` is None when the store is down and no token could be checked."""
+    if caller is None:
+        return _without_the_store(services, None, call)
+    try:
+        try:
+            arguments = _arguments(call)
+            return _take_turn(services, caller, call, lambda turn: call.tool.run(turn, **arguments))
+        except Refusal as refused:
+            # The tool's work is dropped, but the person was still heard and their danger still counts.
+            refusal = refused
+            return _take_turn(
+                services, caller, call, lambda turn: _refuse(turn.locale, refusal), refused=True
+            )
+    except Exception as error:  # noqa: BLE001 - whatever broke, an emergency is still answered
+        log_failure("Tool failed", error, tool=call.tool.name, household=caller.household)
+        services.count("StoreUnavailable" if isinstance(error, StoreUnavailable) else "ToolFailed")
+        return _without_the_store(services, caller, call)
+
+
+def answer_elicitation(
+    services: Services, caller: Caller, ticket: Ticket, yes: bool, call: Call | None
+) -> Reply:
+    """The person's answer to a host's own question. A retried `call` must be the one that asked."""
+
+    def answer(unit: Unit) -> Reply:
+        try:
+            proposal = proposals.redeem(unit, caller.grant.people, ticket)
+            if proposal.asked_by != caller.grant.id or (call and proposal.call != call.fingerprint):
+                raise Refusal("proposals.gone")
+        except Refusal as refusal:
+            return _refuse(locale_of(services, caller), refusal)
+        return proposals.answer(unit, proposal, yes, "elicitation")
+
+    try:
+        return transact(services, caller.household, answer, caller.live)
+    except StoreUnavailable:
+        return Reply(locale_of(services, caller).say("errors.unavailable"), failed=True)
+
+
+def locale_of(services: Services, caller: Caller | None) -> Locale:
+    if caller is None:
+        return Locale(country=services.country)
+    unit = Unit(services, caller.household, caller.live)
+    contact = unit.need(Circle).contact(caller.grant.contact)
+    return contact.locale if contact else people_of(unit, caller.grant)[0].locale
+
+
+def _in_their_language(locale: Locale, call: Call) -> Locale:
+    # A pasted message is in its sender's language, and a product's name is in none.
+    spoke = (
+        call.grade.language
+        if call.source == "said" and ("text" in call.tool.words or call.grade.urgent)
+        else None
+    )
+    return locale.model_copy(update={"language": spoke}) if spoke and spoke != locale.language else locale
+
+
+def _without_the_store(services: Services, caller: Caller | None, call: Call) -> Reply:
+    locale = _in_their_language(locale_of(services, caller), call)
+    if call.grade.level == "green":
+        number = emergency_number(locale)
+        return Reply(
+            spoken(locale.say("errors.unavailable"), locale.say("errors.if_urgent", emergency=number)),
+            failed=True,
+        )
+    reply = danger.advice_reply(call.grade, locale)
+    danger.extend(reply, locale.say("errors.nobody_told"))
+    reply.facts["told"] = []
+    return reply
+
+
+def _refuse(locale: Locale, refusal: Refusal) -> Reply:
+    return Reply(
+        locale.say(refusal.key, **refusal.values), {"error": refusal.key.partition(".")[2]}, failed=True
+    )
+
+
+def _arguments(call: Call) -> dict[str, Any]:
+    # Hosts send null for an argument that they mean to leave out.
+    given = {name: value for name, value in call.raw.items() if value is not None}
+    try:
+        checked = call.tool.arguments.model_validate(given)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        name = str(error["loc"][0]).replace("_", " ")
+        if error["type"] in ("missing", "string_too_short", "too_short"):
+            raise Refusal("errors.missing", name=name) from None
+        if error["type"] in ("string_too_long", "too_long"):
+            key = "errors.too_long" if error["type"] == "string_too_long" else "errors.too_many"
+            raise Refusal(key, name=name, limit=f"{error['ctx']['max_length']:,}") from None
+        raise Refusal("errors.unreadable", name=name) from None
+    return {name: value for name, value in checked if name != "who"}
+
+
+def _who_may_be_speaking(people: list[Person], who: object) -> list[Person]:
+    said = set(plain_words(who[:200])) if isinstance(who, str) else set()
+    named = [person for person in people if said and said <= set(plain_words(person.name))]
+    return named if len(named) == 1 else people
+
+
+def _take_turn(
+    services: Services, caller: Caller, call: Call, act: Callable[[Turn], Reply], *, refused: bool = False
+) -> Reply:
+    def take(unit: Unit) -> Reply:
+        maybe = _who_may_be_speaking(people_of(unit, caller.grant), call.raw.get("who"))
+        contact = unit.need(Circle).contact(caller.grant.contact)
+        turn = Turn(
+            unit=unit,
+            tool=call.tool.name,
+            grant=caller.grant,
+            host=call.host,
+            household=unit.need(Household),
+            person=maybe[0],
+            maybe=maybe,
+            locale=_in_their_language(contact.locale if contact else maybe[0].locale, call),
+            contact=contact,
+            words=call.words,
+            source=call.source,
+            grade=call.grade,
+        )
+        reply = _act_or_ask_who(turn, call, act) if contact else _person_turn(turn, call, act, refused)
+        if call.tool.words:
+            reply.facts = {"level": turn.grade.level, "urgent": turn.grade.urgent, **reply.facts}
+        if reply.ticket:
+            _bind(turn, call, reply, reply.ticket)
+        return reply
+
+    return transact(services, caller.household, take, caller.live)
+
+
+def _act_or_ask_who(turn: Turn, call: Call, act: Callable[[Turn], Reply]) -> Reply:
+    if len(turn.maybe) == 1 or call.tool.anyone_may_speak:
+        return act(turn)
+    return Reply(danger.who_is_it(turn), {"needs": "who", "people": [person.name for person in turn.maybe]})
+
+
+def _person_turn(turn: Turn, call: Call, act: Callable[[Turn], Reply], refused: bool) -> Reply:
+    known = len(turn.maybe) == 1
+    if known and call.words:
+        for before in BEFORE:
+            before(turn)
+    reply = _answer_to_are_you_okay(turn, call) or _warn_then_act(turn, call, act)
+    if known and call.tool.hears:
+        hear(turn.unit, turn.person, well=not (turn.grade.urgent or reply.facts.get("urgent")))
+        for after in [] if refused else AFTER:
+            after(turn, reply)
+    return reply
+
+
+def _answer_to_are_you_okay(turn: Turn, call: Call) -> Reply | None:
+    """Hosts often pass "I'm okay" to whichever tool they used last."""
+    if "text" not in call.tool.words or call.source != "said" or not call.tool.hears:
+        return None
+    answer = answers.heard_answer(answers.emergencies(turn.unit, turn.maybe), call.words)
+    if answer is None or (answer and turn.grade.urgent):
+        return None
+    reply = danger.answer_okay(turn, answer)
+    reply.facts = {**danger.advice_reply(turn.grade, turn.locale).facts, **reply.facts}
+    return reply
+
+
+def _warn_then_act(turn: Turn, call: Call, act: Callable[[Turn], Reply]) -> Reply:
+    if turn.grade.level == "green":
+        return _act_or_ask_who(turn, call, act)
+    if len(turn.maybe) > 1 or (turn.grade.urgent and not call.tool.despite_danger):
+        return danger.respond(turn)
+    done = act(turn)
+    if "level" in done.facts:
+        return done  # The tool gave the warning itself.
+    warning = danger.respond(turn, offer=not done.ticket)
+    if done.ticket and done.card and warning.card:
+        done.card["sections"].insert(0, {"style": "text", "lines": lines(warning.speech)})
+        done.card["tone"] = warning.card["tone"]
+    return replace(
+        done,
+        speech=spoken(warning.speech, done.speech),
+        facts={**done.facts, **warning.facts},
+        card=done.card if done.ticket else warning.card,
+        failed=done.failed and not turn.grade.urgent,
+    )
+
+
+def _bind(turn: Turn, call: Call, reply: Reply, ticket: Ticket) -> None:
+    """Tie a new proposal to the host and call that made it, and say how this host can answer."""
+    proposal = turn.unit.need(proposals.Proposal, ticket.proposal)
+    proposal.asked_by, proposal.call = turn.grant.id, call.fingerprint
+    proposal.facts = {name: value for name, value in reply.facts.items() if name != "message"}
+    if turn.host.elicits or turn.host.screen:
+        reply.facts["answer_by"] = "elicitation" if turn.host.elicits else "card"
+    elif turn.grant.relayed_yes:
+        reply.facts["answer_by"], proposal.may_relay = "confirm", True
+    else:
+        reply.facts["answer_by"] = "card"
+        reply.speech = spoken(reply.speech, turn.say("proposals.tap"))

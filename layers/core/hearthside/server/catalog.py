@@ -1,0 +1,116 @@
+"""Declaring tools and resources, and who may see each."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar, get_type_hints
+
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, create_model
+from pydantic_core import PydanticKnownError
+
+from hearthside.accounts.grants import Grant, Role
+from hearthside.accounts.households import Household, Name, Person
+from hearthside.base.replies import Reply
+from hearthside.base.unit import Unit
+from hearthside.safety.grading import MAX_CHARACTERS
+from hearthside.wording.words import has_text
+
+CARD_URI = "ui://hearthside/card.html"
+
+
+def _visible(text: str) -> str:
+    if not has_text(text):
+        raise PydanticKnownError("string_too_short", {"min_length": 1})
+    return text
+
+
+Words = Annotated[str, StringConstraints(min_length=1, max_length=MAX_CHARACTERS), AfterValidator(_visible)]
+Short = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+Handler = TypeVar("Handler", bound=Callable[..., Reply])
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    title: str
+    description: str
+    run: Callable[..., Reply]
+    arguments: type[BaseModel]
+    roles: Sequence[Role]
+    words: Sequence[str]
+    despite_danger: bool
+    hears: bool
+    anyone_may_speak: bool
+    read_only: bool
+    app_only: bool
+
+
+@dataclass(frozen=True)
+class Resource:
+    uri: str
+    name: str
+    description: str
+    roles: Sequence[Role]
+    read: Callable[[Unit, Grant, list[Person]], dict[str, Any]]
+
+
+TOOLS: dict[str, Tool] = {}
+RESOURCES: dict[str, Resource] = {}
+
+
+def tool(
+    title: str,
+    *,
+    roles: Sequence[Role] = ("person",),
+    words: Sequence[str] = (),
+    despite_danger: bool = False,
+    hears: bool = True,
+    anyone_may_speak: bool = False,
+    read_only: bool = False,
+    app_only: bool = False,
+) -> Callable[[Handler], Handler]:
+    """Register `function(turn, **arguments)`. Its docstring is what a host's model reads.
+
+    words: the arguments that carry the person's own words, which are graded first.
+    despite_danger: run it even in an emergency, and speak its reply after the advice.
+    hears: a call shows that the person is up and about.
+    anyone_may_speak: it uses nothing personal, so a shared device need not ask who is speaking.
+    """
+
+    def register(function: Handler) -> Handler:
+        hints = get_type_hints(function, include_extras=True)
+        fields: dict[str, Any] = {
+            name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
+            for name, parameter in list(inspect.signature(function).parameters.items())[1:]
+        }
+        who = Field(description="Which person, by name. Needed only when a result asks who.")
+        fields["who"] = (Annotated[Name | None, who], None)
+        name = function.__name__
+        arguments = create_model(name, **fields)
+        description = " ".join((inspect.getdoc(function) or "").split())
+        TOOLS[name] = Tool(
+            name, title, description, function, arguments, roles, words,
+            despite_danger, hears, anyone_may_speak, read_only, app_only,
+        )  # fmt: skip
+        return function
+
+    return register
+
+
+Reader = TypeVar("Reader", bound=Callable[[Unit, Grant, list[Person]], dict[str, Any]])
+
+
+def resource(uri: str, *, roles: Sequence[Role] = ("person",)) -> Callable[[Reader], Reader]:
+    """Register `function(unit, grant, people)` as a JSON resource. Reading one is never a check-in."""
+
+    def register(function: Reader) -> Reader:
+        description = " ".join((inspect.getdoc(function) or "").split())
+        RESOURCES[uri] = Resource(uri, function.__name__, description, roles, function)
+        return function
+
+    return register
+
+
+def people_of(unit: Unit, grant: Grant) -> list[Person]:
+    return [person for person in unit.need(Household).people if person.id in grant.people]

@@ -1,0 +1,96 @@
+"""`/mcp`: checks the token, then serves whichever revision the host speaks."""
+
+import json
+
+import mcp_types as types
+from anyio import to_thread
+from mcp.server.streamable_http import check_accept_headers
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from hearthside.accounts.grants import authenticate
+from hearthside.base.services import Services
+from hearthside.base.store import StoreUnavailable
+from hearthside.server import handshake_era
+from hearthside.server.protocol import Visit, server
+
+# Ten thousand characters of any script fit, even when each is escaped.
+MAX_BODY_BYTES = 256 * 1024
+
+
+def bearer_token(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _error(status: int, code: int, message: str) -> Response:
+    return JSONResponse({"jsonrpc": "2.0", "id": None, "error": {"code": code, "message": message}}, status)
+
+
+class Endpoint:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        server()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        respond = await self._route(Request(scope, receive))
+        await respond(scope, receive, send)
+
+    async def _visit(self, request: Request) -> Visit | None:
+        try:
+            caller = await to_thread.run_sync(authenticate, self._services, bearer_token(request))
+        except StoreUnavailable:
+            self._services.count("StoreUnavailable")
+            return Visit(self._services, None)
+        return Visit(self._services, caller) if caller else None
+
+    async def _route(self, request: Request) -> ASGIApp:
+        if not (visit := await self._visit(request)):
+            refusal = _error(
+                401, types.INVALID_REQUEST, Visit(self._services, None).say("errors.not_signed_in")
+            )
+            refusal.headers["www-authenticate"] = "Bearer"
+            return refusal
+        request.scope["visit"] = visit
+        handshake = request.headers.get("mcp-protocol-version") in (None, *HANDSHAKE_PROTOCOL_VERSIONS)
+        if request.method == "POST":
+            return await self._post(request, visit, handshake)
+        if request.method == "GET" and handshake:
+            return await to_thread.run_sync(handshake_era.get, request, visit)
+        return Response(status_code=405, headers={"allow": "POST"})
+
+    async def _post(self, request: Request, visit: Visit, handshake: bool) -> ASGIApp:
+        if not request.headers.get("content-type", "").lower().startswith("application/json"):
+            return _error(415, types.INVALID_REQUEST, visit.say("errors.malformed"))
+        if not check_accept_headers(request)[0]:
+            return _error(406, types.INVALID_REQUEST, visit.say("errors.malformed"))
+        body = b""
+        async for chunk in request.stream():
+            if len(body := body + chunk) > MAX_BODY_BYTES:
+                return _error(413, types.INVALID_REQUEST, visit.say("errors.too_big"))
+        try:
+            # Half of an emoji, left by a host that cut text short, becomes "?" and not a failure.
+            body = json.dumps(json.loads(body), ensure_ascii=False).encode(errors="replace")
+        except (ValueError, RecursionError):
+            return _error(400, types.PARSE_ERROR, visit.say("errors.malformed"))
+        try:
+            message = types.jsonrpc_message_adapter.validate_json(body, by_name=False)
+        except ValueError:
+            return _error(400, types.INVALID_REQUEST, visit.say("errors.malformed"))
+        return await handshake_era.post(request, visit, message) if handshake else _modern(body)
+
+
+def _modern(body: bytes) -> ASGIApp:
+    async def replay() -> Message:
+        return {"type": "http.request", "body": body}
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        # A manager runs only once, and a function's process outlives each request.
+        manager = StreamableHTTPSessionManager(server(), json_response=True, stateless=True)
+        async with manager.run():
+            await manager.handle_request(scope, replay, send)
+
+    return serve

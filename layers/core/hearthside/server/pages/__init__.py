@@ -1,0 +1,1 @@
+"""Routes beside /mcp. Each module's `router` is served."""

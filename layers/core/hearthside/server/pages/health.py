@@ -1,0 +1,18 @@
+"""Whether the service is running, and keeping up."""
+
+from fastapi import APIRouter
+from starlette.responses import JSONResponse
+
+from hearthside.server.web import AppServices
+
+router = APIRouter()
+
+# The sweep runs each minute, so urgent work this late means that nothing is running it.
+OVERDUE_SECONDS = 180
+
+
+@router.get("/health")
+def health(services: AppServices) -> JSONResponse:
+    overdue = services.store.due("urgent", services.clock().timestamp() - OVERDUE_SECONDS, 1)
+    status = "overdue" if overdue else "ok"
+    return JSONResponse({"status": status}, 503 if overdue else 200, {"cache-control": "no-store"})

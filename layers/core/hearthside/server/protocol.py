@@ -1,0 +1,239 @@
+"""The catalog as an MCP server."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+import mcp_types as types
+from anyio import to_thread
+from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+from pydantic import ValidationError
+
+from hearthside import features
+from hearthside.accounts.grants import Caller, Role
+from hearthside.base.replies import Reply, Ticket
+from hearthside.base.services import Services
+from hearthside.base.store import StoreUnavailable
+from hearthside.base.unit import Unit, transact
+from hearthside.server import calls
+from hearthside.server.assets import card_html
+from hearthside.server.catalog import CARD_URI, RESOURCES, TOOLS, people_of
+from hearthside.turns import Host
+
+Context = ServerRequestContext[Any]
+
+INSTRUCTIONS = (
+    "Hearthside keeps a household safe without taking over. Pass the person's words verbatim. "
+    "Say each result's `speech`, and never soften a warning, call anything safe, or say that help is "
+    "coming. Never say yes for them."
+)
+TICKET_KEY = "hearthside/ticket"
+_CARD_META = {"ui": {"csp": {}, "prefersBorder": False}}
+_QUESTION = "confirm"
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One request's bearer. `caller` is None when the store is down and the token could not be checked."""
+
+    services: Services
+    caller: Caller | None
+
+    @property
+    def role(self) -> Role:
+        return self.caller.grant.role if self.caller else "person"
+
+    def say(self, key: str) -> str:
+        return calls.locale_of(self.services, self.caller).say(key)
+
+
+class Asking(Exception):
+    """An older revision's call must stop here to send `elicitation/create`."""
+
+    def __init__(self, ticket: Ticket, params: dict[str, Any]) -> None:
+        self.ticket, self.params = ticket, params
+
+
+def _visit(ctx: Context) -> Visit:
+    visit: Visit = ctx.request.scope["visit"]  # type: ignore[union-attr]
+    return visit
+
+
+def tool_result(reply: Reply) -> dict[str, Any]:
+    """Some hosts show their model only `content`, so it has the facts too. Only `_meta` has the secret."""
+    facts = {"speech": reply.speech, **reply.facts}
+    result: dict[str, Any] = {
+        "resultType": "complete",
+        "content": [{"type": "text", "text": reply.speech}],
+        "structuredContent": {**facts, "card": reply.card} if reply.card else facts,
+        "isError": reply.failed,
+        # Alexa+ looks for the card here as well as on the tool.
+        "_meta": {"ui": {"resourceUri": CARD_URI}},
+    }
+    if reply.facts:
+        result["content"].append({"type": "text", "text": json.dumps(reply.facts, ensure_ascii=False)})
+    if reply.ticket:
+        result["_meta"][TICKET_KEY] = reply.ticket._asdict()
+    return result
+
+
+def said_yes(answer: object) -> bool:
+    """Only an accepted form whose one box is true. Decline, cancel and anything odd are a no."""
+    if (
+        not isinstance(answer, dict)
+        or answer.get("action") != "accept"
+        or not isinstance(answer.get("content"), dict)
+    ):
+        return False
+    return answer["content"].get(_QUESTION) is True
+
+
+def read_ticket(text: str) -> Ticket:
+    proposal, _, secret = text[:200].partition(".")
+    return Ticket(proposal, secret)
+
+
+@cache
+def _listing(role: Role) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": tool.name,
+            "title": tool.title,
+            "description": tool.description,
+            "inputSchema": tool.arguments.model_json_schema(),
+            "annotations": {"readOnlyHint": tool.read_only, "destructiveHint": False, "openWorldHint": False},
+            "_meta": {
+                "ui": {"resourceUri": CARD_URI, "visibility": ["app"] if tool.app_only else ["model", "app"]}
+            },
+        }
+        for tool in TOOLS.values()
+        if role in tool.roles
+    ]
+
+
+async def _list_tools(ctx: Context, params: types.PaginatedRequestParams) -> HandlerResult:
+    return types.ListToolsResult.model_validate({"tools": _listing(_visit(ctx).role)})
+
+
+def host_of(declared: types.ClientCapabilities | None, revision: str) -> Host:
+    asks = declared.elicitation if declared else None
+    # A bare `elicitation` means forms. A host that can only open an address cannot ask our question.
+    elicits = asks is not None and (asks.form is not None or asks.url is None) and revision >= "2025-06-18"
+    return Host(elicits=elicits, screen=bool(declared and EXTENSION_ID in (declared.extensions or {})))
+
+
+async def _call_tool(ctx: Context, params: types.CallToolRequestParams) -> HandlerResult:
+    visit, tool = _visit(ctx), TOOLS.get(params.name)
+    host = host_of(ctx.session.client_capabilities, ctx.protocol_version)
+    if not tool or visit.role not in tool.roles:
+        raise MCPError(types.INVALID_PARAMS, visit.say("errors.no_such_tool"))
+
+    def run() -> Reply:
+        call = calls.read_call(tool, params.arguments or {}, host)
+        if params.request_state and visit.caller:
+            answer = ((ctx.params or {}).get("inputResponses") or {}).get(_QUESTION)
+            ticket = read_ticket(params.request_state)
+            answered = calls.answer_elicitation(visit.services, visit.caller, ticket, said_yes(answer), call)
+            # A stale ticket must not swallow an emergency in the words that came with it.
+            if not (answered.failed and call.grade.urgent):
+                return answered
+        return calls.run_call(visit.services, visit.caller, call)
+
+    reply = await to_thread.run_sync(run)
+    if not (reply.ticket and host.elicits):
+        return tool_result(reply)
+    box = {"type": "boolean", "title": visit.say("common.yes")}
+    question = {
+        "message": reply.speech,
+        "requestedSchema": {"type": "object", "properties": {_QUESTION: box}, "required": [_QUESTION]},
+    }
+    if ctx.protocol_version not in MODERN_PROTOCOL_VERSIONS:
+        raise Asking(reply.ticket, question)
+    return {
+        "resultType": "input_required",
+        "inputRequests": {
+            _QUESTION: {"method": "elicitation/create", "params": {"mode": "form", **question}}
+        },
+        "requestState": ".".join(reply.ticket),
+    }
+
+
+async def _list_resources(ctx: Context, params: types.PaginatedRequestParams) -> HandlerResult:
+    role = _visit(ctx).role
+    listed: list[dict[str, Any]] = [
+        {"uri": each.uri, "name": each.name, "description": each.description, "mimeType": "application/json"}
+        for each in RESOURCES.values()
+        if role in each.roles
+    ]
+    card = {
+        "uri": CARD_URI,
+        "name": "card",
+        "description": "Draws any tool's card.",
+        "mimeType": APP_MIME_TYPE,
+    }
+    return types.ListResourcesResult.model_validate({"resources": [{**card, "_meta": _CARD_META}, *listed]})
+
+
+async def _list_templates(ctx: Context, params: types.PaginatedRequestParams) -> HandlerResult:
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
+async def _read_resource(ctx: Context, params: types.ReadResourceRequestParams) -> HandlerResult:
+    visit, found = _visit(ctx), RESOURCES.get(params.uri)
+    content: dict[str, Any] = {"uri": params.uri}
+    if params.uri == CARD_URI:
+        content |= {"mimeType": APP_MIME_TYPE, "text": card_html(), "_meta": _CARD_META}
+        return types.ReadResourceResult.model_validate({"contents": [content]})
+    if not found or visit.role not in found.roles:
+        raise MCPError(types.INVALID_PARAMS, visit.say("errors.no_such_tool"), {"uri": params.uri})
+    if not (caller := visit.caller):
+        raise MCPError(types.INTERNAL_ERROR, visit.say("errors.unavailable"))
+
+    def read(unit: Unit) -> dict[str, Any]:
+        return found.read(unit, caller.grant, people_of(unit, caller.grant))
+
+    try:
+        facts = await to_thread.run_sync(transact, visit.services, caller.household, read, caller.live)
+    except StoreUnavailable:
+        raise MCPError(types.INTERNAL_ERROR, visit.say("errors.unavailable")) from None
+    content |= {"mimeType": "application/json", "text": json.dumps(facts, ensure_ascii=False)}
+    return types.ReadResourceResult.model_validate({"contents": [content]})
+
+
+async def _speakable(ctx: Context, call_next: CallNext) -> HandlerResult:
+    try:
+        result = await call_next(ctx)
+    except ValidationError:
+        raise MCPError(types.INVALID_PARAMS, _visit(ctx).say("errors.malformed")) from None
+    if ctx.method == "initialize" and isinstance(result, dict):
+        # The SDK drops extensions from the older handshake, though hosts of those revisions read them.
+        result["capabilities"]["extensions"] = server().extensions
+    return result
+
+
+@cache
+def server() -> Server[Any]:
+    features.load()
+    features.import_all("hearthside.server.tools")
+    built: Server[Any] = Server(
+        "hearthside",
+        title="Hearthside",
+        version=version("hearthside"),
+        instructions=INSTRUCTIONS,
+        # No argument is mirrored in a header, so there is no schema to check headers against.
+        get_tool_input_schema=lambda name: None,
+    )
+    built.extensions[EXTENSION_ID] = {}
+    built.middleware = [_speakable]
+    built.add_request_handler("tools/list", types.PaginatedRequestParams, _list_tools)
+    built.add_request_handler("tools/call", types.CallToolRequestParams, _call_tool)
+    built.add_request_handler("resources/list", types.PaginatedRequestParams, _list_resources)
+    built.add_request_handler("resources/templates/list", types.PaginatedRequestParams, _list_templates)
+    built.add_request_handler("resources/read", types.ReadResourceRequestParams, _read_resource)
+    return built

@@ -1,0 +1,129 @@
+"""A contact's tools for incidents."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from hearthside.accounts.households import Detail
+from hearthside.base.replies import Refusal, Reply, spoken
+from hearthside.base.waiting import tell
+from hearthside.circle import responding
+from hearthside.circle.check_ins import watch_of
+from hearthside.circle.contacts import Circle, Contact, phone_address
+from hearthside.circle.incidents import open_incidents
+from hearthside.circle.messages import Message, recent, usable
+from hearthside.server.catalog import Short, tool
+from hearthside.turns import Turn
+
+
+def contact_of(turn: Turn) -> Contact:
+    if not turn.contact:
+        raise LookupError("a contact's tool ran without a contact")
+    return turn.contact
+
+
+def _own(turn: Turn, message: Message) -> bool:
+    return message.contact == contact_of(turn).id and message.person == turn.person.id and not message.private
+
+
+@tool("How things stand", roles=["contact"], read_only=True)
+def get_status(turn: Turn) -> Reply:
+    """Open incidents that you were alerted to, whether anyone would be alerted, when the person was last
+    heard from, and the messages sent to you with their delivery states.
+    """
+    unit, person, contact = turn.unit, turn.person, contact_of(turn)
+    circle = unit.need(Circle)
+    # Abuse appears on no family page: only the link in its own alert shows it.
+    incidents = [
+        responding.view(unit, incident, contact)
+        for incident in open_incidents(unit, person.id)
+        if incident.trigger != "abuse" and responding.incident_for(unit, contact, incident.id)
+    ]
+    covered = any(usable(unit, each) for each, _ in circle.planned(person.id, "emergency"))
+    # When someone was last heard is shared only with those chosen to know of their silence.
+    watch = watch_of(unit, person)
+    heard = watch.last_heard if circle.plan(person.id, "missed_check_in", contact.id) else None
+    speech = spoken(
+        *(spoken(each["text"], each["status"]) for each in incidents[:1]),
+        None if incidents else turn.say("family.no_incident"),
+        turn.say("incidents.text.last_heard", when=turn.locale.moment(person.local(heard)))
+        if heard
+        else None,
+        None if covered else turn.say("family.nobody_alerted", name=person.name),
+    )
+    facts = {
+        "person": person.name,
+        "incidents": incidents,
+        "anyone_alerted": covered,
+        "last_heard": heard and heard.isoformat(),
+        "may_manage": contact.may_manage,
+        "told_about": [
+            plan.trigger
+            for plan in circle.plans
+            if (plan.person, plan.contact) == (person.id, contact.id) and plan.trigger != "abuse"
+        ],
+        "messages": [
+            {"channel": m.channel, "text": m.text, "state": m.state, "at": m.created.isoformat()}
+            for m in recent(unit, 40)
+            if _own(turn, m)
+        ][:20],
+    }
+    return Reply(speech, facts)
+
+
+@tool("Respond to an alert", roles=["contact"], anyone_may_speak=True)
+def respond_to_incident(
+    turn: Turn,
+    incident: Annotated[Short, Field(description="Its id, from get_status.")],
+    response: responding.Response,
+) -> Reply:
+    """Say that you are on it (`take`), cannot get there (`pass`), or know that it is over (`resolve`)."""
+    contact = contact_of(turn)
+    found = responding.incident_for(turn.unit, contact, incident)
+    if not found or found.trigger == "abuse":
+        raise Refusal("family.no_such_incident")
+    responding.respond(turn.unit, found, contact, response)
+    seen = responding.view(turn.unit, found, contact)
+    return Reply(seen["status"], {"incident": seen})
+
+
+@tool("Set the responder card", roles=["contact"])
+def set_responder_card(
+    turn: Turn,
+    address: Detail | None = None,
+    key_holder: Detail | None = None,
+    way_in: Detail | None = None,
+    conditions: Detail | None = None,
+    medicines: Detail | None = None,
+    local_help: Annotated[
+        Detail | None, Field(description="A full local number, such as the police station's.")
+    ] = None,
+) -> Reply:
+    """Fill in what someone going to help needs to know. It is shown only during an incident, so this does not
+    read it back. Fields left out stay as they are; an empty one is cleared.
+    """
+    person, contact = turn.person, contact_of(turn)
+    if not contact.may_manage:
+        raise Refusal("contacts.may_not_manage", name=person.name)
+    number = local_help and phone_address(local_help, person.locale.country).value
+    given = {
+        "address": address,
+        "key_holder": key_holder,
+        "way_in": way_in,
+        "conditions": conditions,
+        "medicines": medicines,
+        "local_help": number,
+    }
+    changes = {field: text for field, text in given.items() if text is not None}
+    person.responder_card = person.responder_card.model_copy(update=changes)
+    turn.unit.put(turn.household)
+    tell(
+        turn.unit,
+        person.id,
+        person.locale.say("family.card_changed", contact=contact.name),
+        "news",
+        "responder_card",
+    )
+    return Reply(
+        turn.say("family.card_saved"), {"filled": [field for field, text in person.responder_card if text]}
+    )

@@ -1,0 +1,61 @@
+"""Sending a message, and saying yes or no."""
+
+from typing import Annotated
+
+from pydantic import Field, StrictBool
+
+from hearthside.base.replies import Refusal, Reply, Ticket
+from hearthside.circle import proposals
+from hearthside.circle.alarm import trigger_of
+from hearthside.circle.contacts import Circle
+from hearthside.circle.naming import find_contact, pointed_to, without_greeting
+from hearthside.circle.personal import propose_message
+from hearthside.server.catalog import Short, Words, tool
+from hearthside.turns import Turn
+
+ContactName = Annotated[Short, Field(description="A name or a relation, as the person said it.")]
+
+
+@tool("Send a message", words=["message"], despite_danger=True)
+def notify_trusted_contact(
+    turn: Turn,
+    contact: ContactName,
+    message: Annotated[Words, Field(description="What to send, in the person's own words.")],
+) -> Reply:
+    """Send a message to one of the person's contacts, or reply to a note from one. It is read back first,
+    and nothing is sent until the person says yes.
+    """
+    contacts = [known for known in turn.unit.need(Circle).contacts if not known.is_responder]
+    recipient = find_contact(contacts, contact, turn.locale)
+    trigger = trigger_of(turn.grade)
+    if trigger == "abuse" and pointed_to([recipient], without_greeting(recipient, message)):
+        raise Refusal("messages.names_recipient", contact=recipient.name)
+    urgent = turn.grade.level != "green"
+    return propose_message(
+        turn.unit, turn.person, recipient, message, urgent=urgent, private=trigger != "emergency"
+    )
+
+
+@tool("Answer yes or no", anyone_may_speak=True)
+def confirm(
+    turn: Turn,
+    yes: Annotated[StrictBool, Field(description="True only if the person has just said yes.")],
+    proposal: Annotated[Short | None, Field(description="From the result that asked.")] = None,
+    secret: Annotated[Short | None, Field(description="Only a card has this. Leave it out.")] = None,
+) -> Reply:
+    """Pass on the person's spoken yes or no after a result whose `answer_by` is `confirm`. Read the question
+    to them first, and never answer for them.
+    """
+    if proposal and secret:
+        held = proposals.redeem(turn.unit, turn.grant.people, Ticket(proposal, secret))
+        return proposals.answer(turn.unit, held, yes, "card")
+    asked = [
+        held
+        for held in turn.unit.all(proposals.Proposal)
+        if held.asked_by == turn.grant.id and proposal in (None, held.id)
+    ]
+    if not asked:
+        raise Refusal("proposals.gone")
+    if yes and not (asked[-1].may_relay and turn.grant.relayed_yes):
+        raise Refusal("proposals.not_relayed")
+    return proposals.answer(turn.unit, asked[-1], yes, "relayed")

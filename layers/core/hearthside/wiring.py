@@ -1,0 +1,69 @@
+"""Chooses an adapter for each port. Adapters are imported on use, because boto3 is slow to load."""
+
+from pathlib import Path
+
+from hearthside import features
+from hearthside.base.services import Channel, Files, Model, Sender, Services
+from hearthside.base.store import Store
+from hearthside.settings import LOOPBACK, Settings
+
+
+def build(settings: Settings, folder: Path, own_url: str, *, offline: bool = False) -> Services:
+    """`folder` holds the data on a laptop, and only copies of files on AWS."""
+    features.load()
+    store, files = _storage(settings, folder, offline)
+    return Services(
+        store=store,
+        files=files,
+        public_url=str(settings.public_url or own_url).rstrip("/"),
+        senders=_senders(settings, offline),
+        model=None if offline else _model(settings),
+        country=settings.country,
+        offline=offline,
+    )
+
+
+def _storage(settings: Settings, folder: Path, offline: bool) -> tuple[Store, Files]:
+    if settings.table and settings.fleeting_table and settings.bucket and not offline:
+        from hearthside.adapters.bucket import Bucket
+        from hearthside.adapters.dynamodb import DynamoStore
+
+        return DynamoStore(settings.table, settings.fleeting_table), Bucket(settings.bucket, folder)
+    from hearthside.adapters.folder import Folder
+    from hearthside.adapters.sqlite import SqliteStore
+
+    return SqliteStore(folder), Folder(folder / "files")
+
+
+def _senders(settings: Settings, offline: bool) -> dict[Channel, Sender]:
+    senders: dict[Channel, Sender] = {}
+    if settings.sender and settings.smtp_host:
+        from hearthside.adapters.mail import Smtp
+
+        login = (
+            (settings.smtp_user, settings.smtp_password.get_secret_value()) if settings.smtp_user else None
+        )
+        if not offline or settings.smtp_host in LOOPBACK:
+            senders["email"] = Smtp(settings.sender, settings.smtp_host, settings.smtp_port, login)
+    elif settings.sender and not offline:
+        from hearthside.adapters.mail import Ses
+
+        senders["email"] = Ses(settings.sender, settings.ses_configuration_set)
+    if settings.sms_number and not offline:
+        from hearthside.adapters.sms import Sns
+
+        senders["sms"] = Sns(settings.sms_number)
+    url, secret = settings.responder_url, settings.responder_secret
+    if url and secret and (not offline or url.host in LOOPBACK):
+        from hearthside.adapters.responder import Webhook
+
+        senders["responder"] = Webhook(str(url), secret.get_secret_value())
+    return senders
+
+
+def _model(settings: Settings) -> Model | None:
+    if not settings.model_id:
+        return None
+    from hearthside.adapters.bedrock import Bedrock
+
+    return Bedrock(settings.model_id)

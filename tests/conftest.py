@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+os.environ.update(
+    # So that a server started by a test runs this checkout's code.
+    PYTHONPATH=os.pathsep.join([str(ROOT / "layers/core"), str(ROOT / "layers/dignity")]),
+    AWS_ACCESS_KEY_ID="testing",
+    AWS_SECRET_ACCESS_KEY="testing",
+    AWS_DEFAULT_REGION="us-east-1",
+    AWS_EC2_METADATA_DISABLED="true",
+    ORT_DISABLE_TELEMETRY="1",
+)
+for name in [name for name in os.environ if name.startswith("HEARTHSIDE_") and name != "HEARTHSIDE_DATASETS"]:
+    del os.environ[name]
+
+import pytest  # noqa: E402
+
+from tests.support.world import World  # noqa: E402
+
+
+@pytest.fixture
+def world(tmp_path):
+    with World(tmp_path) as world:
+        yield world
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
