@@ -1,1 +1,1 @@
-"""The simulated device's side of a conversation. It reaches the rest only through MCP."""
+"""The simulated Alexa+ host: an MCP client that turns a person's words into tool calls and speech."""
