@@ -44,7 +44,7 @@ MODEL_LIST = re.compile(
     rf"((?:{CODE}(?:, and |, or |, | and | or )?)+)(?![\w/])"
 )
 PREFIX = re.compile(rf"(?i:model|style|item)[^.\d]{{,40}}(?:begin|start)\w* with \"?({CODE})")
-RANGE = re.compile(r"(?i:model|style|item)[^.\d]{,40}\b(\d{3,}) (?:through|to) (\d{3,})\b")
+RANGE = re.compile(r"(?i:model|style|item)(?! [Yy]ear)[^.\d]{,40}\b(\d{3,}) (?:through|to) (\d{3,})\b")
 CELL = re.compile(r"(?<= )(?=[A-Z-]*\d)[A-Z][A-Z0-9-]{4,}[A-Z0-9](?= )")
 FIRM = re.compile(r"^(?!CPSC)([A-Z][\w&' -]{2,30}?) Recalls ")
 LIMITED = re.compile(r"serial|date|\blots?\b|batch|manufactured|produced|made (?:in|from|be)|code|not ", re.I)

@@ -100,6 +100,16 @@ RECORDS = [
         "This recall involves Brightling Rover wagons with model BR77. All colors of the wagon are included.",
         Products=[{"Name": "Rover Wagons"}],
     ),
+    record("90014", "Yarrow", "Drop-Side Cribs", "This recall involves all Yarrow drop-side cribs."),
+    record(
+        "90015",
+        "Ottery",
+        "Swings",
+        "This recall involves all Alder, Birch and Cedar swings. They were made from 2003 to 2009.",
+    ),
+    record(
+        "90016", "Dunlin", "Walkers", "The model is DW10-B. Model DW10-B sold after May 2010 is not affected."
+    ),
     record(
         "90013",
         "Cobbold",

@@ -119,7 +119,7 @@ def test_loading_piece_by_piece_gives_the_same_answers_as_loading_at_once():
 
 @pytest.mark.parametrize("kept", [0, 5])
 def test_a_shrunken_history_is_refused(kept):
-    with pytest.raises(FeedError, match="13 are held"):
+    with pytest.raises(FeedError, match=f"{len(RECORDS)} are held"):
         merge(INDEX, load(RECORDS[:kept]), NOW)
 
 

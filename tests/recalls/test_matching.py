@@ -61,6 +61,11 @@ def test_a_model_is_confirmed_however_it_is_said(model):
         (("chest of drawers", "Ashgrove Furniture", "55142"), "90006"),
         (("stair gate", "Marlow", "77320"), "90009"),
         (("bassinet", "Pennyroyal", "Sorrel"), "90010"),
+        (("high chair", "Larkwood Deluxe", "LW-HC7100"), "90001"),
+        (("high chair", "Markwood", "LW-HC7100"), "90001"),
+        (("drop side crib", "Yarrow"), "90014"),
+        (("Birch swing", "Ottery"), "90015"),
+        (("walker", "Dunlin", "DW10B"), "90016"),
     ],
 )
 def test_synonyms_misheard_brands_prefixes_ranges_and_tables_confirm(item, number):
@@ -97,6 +102,10 @@ def test_a_listed_model_under_another_brand_is_only_possible():
     assert outcome("high chair", "Quenby", "LW-HC6900") == ("possible", "check the label", ["90001"], "brand")
 
 
+def test_a_brand_and_model_do_not_confirm_a_wholly_different_thing():
+    assert outcome("coffee maker", "Larkwood", "LW-HC6900")[0] == "possible"
+
+
 @pytest.mark.parametrize("model", [None, "", "unknown", "I don't know"])
 def test_a_missing_model_asks_and_quotes_where_the_label_is(model):
     result = check(INDEX, Item("high chair", "Larkwood", model))
@@ -108,7 +117,16 @@ def test_a_whole_line_needs_no_model_and_lists_the_newest_announcement_first():
     assert outcome("Dozy baby nest", "Tumblewick") == ("confirmed", "stop using it", ["90003", "90002"], None)
 
 
-@pytest.mark.parametrize("item", [("lounger", "Tumblewick"), ("Tumblewick",), ("wagon", "Brightling")])
+@pytest.mark.parametrize(
+    "item",
+    [
+        ("lounger", "Tumblewick"),
+        ("Tumblewick",),
+        ("wagon", "Brightling"),
+        ("crib", "Yarrow"),
+        ("swing", "Ottery"),
+    ],
+)
 def test_a_brand_alone_does_not_confirm_one_of_its_lines(item):
     assert outcome(*item)[1] == "check the label"
 
@@ -165,6 +183,7 @@ def test_a_no_does_not_undo_a_matching_model():
         ("crib", "28 June 2011", None, "no recall found"),
         ("mesh crib liner", None, None, "no recall found"),
         ("crib mattress", None, None, "no recall found"),
+        ("baby bed rail", None, None, "no recall found"),
         ("bumper car", None, None, "no recall found"),
     ],
 )

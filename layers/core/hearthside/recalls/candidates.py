@@ -6,11 +6,12 @@ from enum import IntEnum
 from itertools import compress
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from hearthside.recalls.index import RecallIndex
 from hearthside.recalls.query import Query
-from hearthside.recalls.terms import KNOWN_KIND, SPANS, Term, printed_names
-from hearthside.recalls.words import related, respelled, sounds_like, widened
+from hearthside.recalls.terms import SPANS, Term, printed_names
+from hearthside.recalls.words import WORLDS, related, respelled, sounds_like, widened, world
 
 # A word in a larger share of headings than this describes a product; it does not name a line.
 _RARE_SHARE = 0.0015
@@ -30,6 +31,7 @@ class Brand(IntEnum):
 
 
 class Fit(IntEnum):
+    OTHER_WORLD = -1
     OTHER_KIND = 0
     UNKNOWN = 1
     RELATED = 2
@@ -63,11 +65,13 @@ def _brand_rows(index: RecallIndex, query: Query) -> dict[int, Brand]:
         if sounds_like(name, other)
     ]
     guessed = set() if given else headings(list(query.guesses))
+    same = headings(given)
+    begun = set() if same else headings(list(query.brand_starts))
     return (
         dict.fromkeys(guessed, Brand.GUESSED)
-        | dict.fromkeys(headings(alike) | mentions(alike), Brand.SOUNDS_LIKE)
+        | dict.fromkeys(headings(alike) | mentions(alike) | begun, Brand.SOUNDS_LIKE)
         | dict.fromkeys(mentions(given), Brand.MENTIONED)
-        | dict.fromkeys(headings(given), Brand.SAME)
+        | dict.fromkeys(same, Brand.SAME)
     )
 
 
@@ -89,14 +93,13 @@ class _Product:
             len(rows) <= few and len(word) > 2 for word, rows in zip(query.words, self.headed, strict=True)
         ]
         self.named = set().union(*compress(self.headed, rare))
-        self.other_kinds: set[int] = set()
+        self._index, self._kinds = index, kinds
         if kinds:
-            self.same = index.rows(Term.KIND + kind for kind in kinds[:1])
+            self.same = index.rows(Term.KIND + kind for kind in query.same_kinds)
             self.related = index.rows(
                 [Term.KIND + kind for kind in related(kinds) | widened(kinds)]
                 + [Term.KIND_MENTIONED + kind for kind in widened(kinds)]
             )
-            self.other_kinds = index.rows([KNOWN_KIND])
         else:
             # Outside the vocabulary, the last word says what the thing is.
             self.same = set().union(*self.headed[-1:])
@@ -107,7 +110,10 @@ class _Product:
             return Fit.SAME
         if row in self.related:
             return Fit.RELATED
-        return Fit.OTHER_KIND if row in self.other_kinds else Fit.UNKNOWN
+        worlds = {name for name in WORLDS if self._kinds and self._index.is_filed(row, Term.WORLD + name)}
+        if not worlds:
+            return Fit.UNKNOWN
+        return Fit.OTHER_WORLD if worlds.isdisjoint(map(world, self._kinds)) else Fit.OTHER_KIND
 
     def overlap(self, row: int) -> float:
         pairs = zip(self.headed, self.mentioned, strict=True)
@@ -131,7 +137,9 @@ def _misheard(index: RecallIndex, brand: str, rows: set[int]) -> dict[int, Brand
     return {
         row: Brand.SOUNDS_LIKE
         for row in sorted(rows)[-3:]
-        if process.extractOne(brand, printed_names(index.notice(row)), scorer=fuzz.ratio, score_cutoff=72)
+        if process.extractOne(
+            brand, printed_names(index.notice(row)), scorer=OSA.normalized_similarity, score_cutoff=0.69
+        )
     }
 
 
@@ -148,7 +156,7 @@ def find_candidates(index: RecallIndex, query: Query) -> list[Candidate]:
     if query.brands and by_code and by_code.isdisjoint(brands):
         brands |= _misheard(index, query.brands[0], by_code & product.same)
     if len(own) <= _SMALL_BRAND or not (query.kinds or query.words):
-        wanted |= own
+        wanted |= {row for row in own if brands[row] == Brand.SAME}
     if not query.brands:
         if query.numbered and not by_code:
             by_code = product.same & index.rows(Term.CODE + code for code in _one_off(query.codes[0]))

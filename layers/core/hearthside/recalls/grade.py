@@ -67,7 +67,7 @@ def _identifies(code: str, one: Candidate, query: Query) -> Match | None:
     agrees = one.fit >= Fit.RELATED or one.named
     if one.brand >= Brand.SOUNDS_LIKE:
         sure = agrees or (len(code) > 3 and (query.numbered or one.fit == Fit.UNKNOWN))
-        return "confirmed" if sure else "possible"
+        return "confirmed" if sure and (agrees or one.fit > Fit.OTHER_WORLD) else "possible"
     if _is_barcode(code):
         return "confirmed" if agrees or (one.fit == Fit.UNKNOWN and one.brand != Brand.OTHER) else "likely"
     if one.brand == Brand.OTHER:
@@ -100,6 +100,8 @@ def _by_model(
             "brand" if one.brand < Brand.GUESSED else "looks",
             spelling,
         )
+    if code in scope.excepted:
+        return Grade("possible", "model", "company", spelling)
     if hit == "span":
         start = max(
             (len(prefix) for prefix in scope.models.prefixes if code.startswith(prefix)), default=len(code)
@@ -116,13 +118,16 @@ def _whole_line(one: Candidate, query: Query, scope: Scope) -> bool:
     if one.brand < Brand.SOUNDS_LIKE and (query.brands or firm.isdisjoint(query.guesses)):
         return False
     for line in scope.lines:
-        # A brand alone says nothing of what the thing is.
-        says_what = bool(query.kinds) or not set(scope.firm).issuperset(query.words)
-        same_kind = (one.fit == Fit.SAME and says_what) or query.kind in line.kinds
-        fits = same_kind or (bool(line.words) and one.fit > Fit.OTHER_KIND)
-        listed = query.numbered and scope.lists_models and not line.any_model
+        if not set(line.words).isdisjoint(query.words):
+            fits = one.fit > Fit.OTHER_KIND
+        elif line.kinds:
+            # Only the very kind will do: a brand's drop-side cribs are not all of its cribs.
+            fits = not set(query.same_kinds).isdisjoint(line.kinds)
+        else:
+            fits = one.fit == Fit.SAME and (bool(query.kinds) or not set(scope.firm).issuperset(query.words))
         # A shop is mentioned too, and not all of its cribs are recalled.
         own = one.brand != Brand.MENTIONED or line.any_model or bool(line.words)
+        listed = query.numbered and scope.lists_models and not line.any_model
         if fits and own and not listed and query.said.issuperset(line.words):
             return True
     return False
@@ -158,7 +163,7 @@ def _by_name(one: Candidate, query: Query, scope: Scope) -> Grade | None:
         if one.brand == Brand.GUESSED and one.named and one.fit >= Fit.RELATED:
             return Grade("likely" if one.fit == Fit.SAME else "possible", "brand", ask)
         return Grade("possible", "kind", "brand") if one.fit == Fit.SAME else None
-    if one.fit == Fit.OTHER_KIND and not one.named:
+    if one.fit <= Fit.OTHER_KIND and not one.named:
         return None
     described = one.overlap >= 0.5 or not query.words
     sure = one.fit == Fit.SAME and described and not query.numbered

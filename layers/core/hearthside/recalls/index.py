@@ -33,6 +33,7 @@ class RecallIndex:
 
     def __init__(self, arrays: Arrays, coverage: Sequence[Coverage]) -> None:
         self._arrays = arrays
+        self._common: dict[str, set[int]] = {}
         self.coverage = tuple(coverage)
 
     @classmethod
@@ -112,6 +113,12 @@ class RecallIndex:
             for place in places[known.take(places, mode="clip") == wanted].tolist():
                 found.update(entry(self._arrays, "rows", place).tolist())
         return found
+
+    def is_filed(self, row: int, term: str) -> bool:
+        """For the few terms that thousands of notices share; their rows are remembered."""
+        if term not in self._common:
+            self._common[term] = self.rows([term])
+        return row in self._common[term]
 
     def names_near(self, name: str) -> list[str]:
         groups, group = self._arrays["groups"], sound_group(name)

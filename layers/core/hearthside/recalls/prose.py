@@ -7,7 +7,7 @@ from hearthside.recalls.codes import MONTH
 from hearthside.recalls.notice import Notice
 
 _SENTENCE_END = re.compile(
-    r"[.!?](?<!\b[A-Z]\.)(?<!\b(?:No|NO|no|Co|St|Mr|Dr|oz|in)\.)(?<!\b(?:Sept|Corp)\.)"
+    r"[.!?](?<![ .][A-Z]\.)(?<!\b(?:No|NO|no|Co|St|Mr|Dr|oz|in)\.)(?<!\b(?:Sept|Corp)\.)"
     r"(?<!\b(?:Inc|Nos|nos|Ltd|Jan|Feb|Aug|Oct|Nov|Dec)\.)[\"”]?\s+(?=[A-Z\"“])"
 )
 MODEL_WORD = re.compile(
@@ -26,11 +26,13 @@ _MARK_WORD = re.compile(
     re.I,
 )
 _LIMITS = re.compile(
-    r"\b(?:only|certain|specific|following|below|list|range|between|through|begin|start|ending|determine"
-    r"|affected|included|involved|qualifying)",
+    r"\b(?:only|certain|specific|following|below|list|range|between|through|begin|start|ends |ending"
+    r"|determine|affected|included|involved|qualifying)",
     re.I,
 )
 _UNLIMITED = re.compile(r"(?:\ball|\bany|regardless of(?: the)?(?: \w+ or)?) $", re.I)
+# A longer "sentence" is a flattened table, which cannot be read aloud.
+_SAYABLE = 350
 _WHERE = re.compile(
     r"\b(?:printed|located|found|stamped|appears?|molded|embossed|engraved|etched|sewn|stitched|written|displayed"
     r"|label|sticker|tag|plate)\b",
@@ -54,12 +56,12 @@ def sentences(text: str) -> list[str]:
 def find_marks(sentence: str) -> list[re.Match[str]]:
     """Mentions of a date, lot or serial that limit the recall. Many only say where the number is printed."""
     limiting = []
+    tabled = len(sentence) > 260 and not _WHERE.search(sentence)
     for mention in _MARK_WORD.finditer(sentence):
         after = MODEL_WORD.split(sentence[mention.end() : mention.end() + 90])[0]
-        coded = re.search(r"\d\d|^\w* (?:codes? |numbers? )?\W?[A-Z]{2,}\b(?! NO)", after)
+        coded = re.search(r"\d\d|^\w* (?:codes? |numbers? )?\W?[A-Z][A-Z\d]+\b(?! NO)", after)
         if _UNLIMITED.search(sentence[max(0, mention.start() - 30) : mention.start()]) and not coded:
             continue
-        tabled = len(sentence) > 260 and not _WHERE.search(sentence)
         if coded or tabled or _LIMITS.search(sentence[max(0, mention.start() - 150) : mention.end() + 150]):
             limiting.append(mention)
     return limiting
@@ -72,11 +74,13 @@ def is_open_ended(sentence: str) -> bool:
 
 def label_sentence(notice: Notice, about_marks: bool) -> str:
     """Where the notice says that the number is, word for word; empty if it does not say."""
-    places = [text for text in sentences(notice.description) if len(text) < 350 and _WHERE.search(text)]
+    places = [text for text in sentences(notice.description) if len(text) < _SAYABLE and _WHERE.search(text)]
     topics = (_MARK_WORD, MODEL_WORD) if about_marks else (MODEL_WORD, _WHERE)
     return next((text for topic in topics for text in places if topic.search(text)), "")
 
 
 def limit_sentence(notice: Notice) -> str:
     """The notice's first statement of which dates, lots or serials are recalled."""
-    return next((text for text in sentences(notice.description) if find_marks(text)), "")
+    return next(
+        (text for text in sentences(notice.description) if len(text) < _SAYABLE and find_marks(text)), ""
+    )

@@ -15,6 +15,7 @@ from hearthside.recalls.words import (
     joined,
     plain,
     product,
+    related,
     respelled,
     words,
 )
@@ -33,6 +34,8 @@ class Query:
     said: frozenset[str]
     # Respelled: the brand as given, then without "Furniture" or "Baby".
     brands: tuple[str, ...]
+    # Its first words, for a brand given with its line, as in "Graco Modes".
+    brand_starts: tuple[str, ...]
     # Runs of the name that may be a brand, as in "Graco stroller".
     guesses: tuple[str, ...]
     codes: tuple[str, ...]
@@ -43,6 +46,12 @@ class Query:
     @property
     def kind(self) -> str | None:
         return self.kinds[0] if self.kinds else None
+
+    @property
+    def same_kinds(self) -> list[str]:
+        """A "lounger pillow" is as much one as the other."""
+        akin = related(self.kinds[:1])
+        return [kind for kind in self.kinds if kind == self.kind or kind in akin]
 
     @property
     def pairs(self) -> dict[str, str]:
@@ -99,7 +108,8 @@ def read_query(item: Item) -> Query:
     brand = item.brand or ""
     line = described.line or product(words(brand)).line
     brands = _brands(brand) + (_brands(line.brand) if line else [])
-    of_brand = set(words(brand))
+    of_brand = words(brand) if brands else []
+    starts = [of_brand[:end] for end in (1, 2) if end < len(of_brand) and len("".join(of_brand[:end])) > 3]
     telling = [word for word in dict.fromkeys(described.rest) if word not in FILLER and word not in of_brand]
     kinds = _main_kind_first(item.name, described.kinds) + ((line.kind,) if line else ())
     everything = [*words(brand), *line_words, *said, *described.rest]
@@ -108,6 +118,7 @@ def read_query(item: Item) -> Query:
         words=tuple(telling),
         said=frozenset((*everything, *map("".join, pairwise(everything)))),
         brands=tuple(dict.fromkeys(brands)),
+        brand_starts=tuple(respelled("".join(start)) for start in starts if not FILLER.issuperset(start)),
         guesses=tuple(dict.fromkeys(_guesses(said, telling))),
         codes=tuple(code for code in codes if len(code) <= _MAX_CODE),
         numbered=numbered,

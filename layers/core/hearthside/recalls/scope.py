@@ -1,6 +1,7 @@
 """Which units a notice covers, read once from its prose when the index is built."""
 
 import re
+from bisect import bisect
 from datetime import date
 from typing import Literal, cast
 
@@ -8,10 +9,11 @@ from pydantic import BaseModel, Field
 
 from hearthside.recalls.codes import Found, find_codes, find_ranges, in_range, unglued
 from hearthside.recalls.dates import Span, windows
+from hearthside.recalls.lines import WholeLine, whole_lines
 from hearthside.recalls.notice import Notice
 from hearthside.recalls.prose import MODEL_WORD, find_marks, is_open_ended, sentences
 from hearthside.recalls.spoken import fold
-from hearthside.recalls.words import COMPANY, FILLER, plain, product, words
+from hearthside.recalls.words import plain, words
 
 Mark = Literal["date", "lot", "serial"]
 
@@ -31,23 +33,11 @@ _OPEN_LIST = re.compile(
     re.I,
 )
 _RANGE = re.compile(r"\b(?:through|thru|between)\b|\d\w*\W{0,2} (?:to|-) |\d{4}\w*-\w*\d{4}", re.I)
+_ONLY = re.compile(r"\b(?:only|certain|date code|not included|affected)\b", re.I)
+_WHEN = re.compile(r"\b(?:sold|made|manufactured|serial|date|lot)\b", re.I)
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _FOLLOWED = re.compile(r"\W{0,3}followed by", re.I)
 _WILDCARD = re.compile(r"(.{2,}?)[-./]?(?:[xX]{2,}|\*+|(?<=\d)x)$")
-_ALL = re.compile(
-    r"(?:\b(?:involves|includes|covers|affects|recalling|is for) all|^all(?= models of)"
-    r"|^all(?=.{0,120}(?:are|is) (?:included|being recalled|recalled|affected)))\b(?!-| terrain)"
-    r"(?P<every> (?:models|styles|versions|sizes|colors)(?: and \w+)?)?(?: of)?(?: the)? (?P<line>.{3,160}?)"
-    r"(?P<tail>[.,;:(]\s|[.]?$| (?:sold|with|that|which|are|is|in|called|including|having|made|manufactured"
-    r"|bearing|regardless|equipped)\b)",
-    re.I,
-)
-_NARROWING = ("with", "that", "having", "bearing", "equipped")
-_NARROWED = re.compile(
-    r"model year|with (?:the )?(?:following )?(?:model|style|item|sku)|following models|models listed"
-    r"|sold (?:before|after|prior|since)|\b(?:except|excluding|other than)\b",
-    re.I,
-)
 _FIRM_FIRST = re.compile(
     r"^(?:CPSC(?:,| and) )?(.{2,80}?) (?:Recalls?|Re-?announces?|Expands?|Announces?)\b", re.I
 )
@@ -71,14 +61,6 @@ class Codes(BaseModel):
         return code.startswith(tuple(self.prefixes)) or any(in_range(code, *ends) for ends in self.ranges)
 
 
-class WholeLine(BaseModel):
-    """Every unit of a line is recalled. Someone must say all of `words` to have named it."""
-
-    words: list[str]
-    kinds: list[str]
-    any_model: bool
-
-
 class Scope(BaseModel):
     announced: date
     models: Codes = Field(default_factory=Codes)
@@ -88,6 +70,7 @@ class Scope(BaseModel):
     # The notice also limits how a model ends, so a matching start is not enough.
     model_endings: bool = False
     excluded: list[str] = Field(default_factory=list)
+    excepted: list[str] = Field(default_factory=list)
     marks: list[Mark] = Field(default_factory=list)
     lots: Codes = Field(default_factory=Codes)
     made: list[Span] = Field(default_factory=list)
@@ -104,8 +87,9 @@ def heading(notice: Notice) -> list[str]:
 
 
 def _is_lot(sentence: str, code: Found, marks: list[re.Match[str]]) -> bool:
-    before = [mark for mark in marks if mark.end() <= code.at]
-    return bool(before) and not MODEL_WORD.search(sentence[before[-1].end() : code.at][:300])
+    before = bisect(marks, code.at, key=re.Match.end)
+    start = marks[before - 1].end() if before else 0
+    return bool(before) and not MODEL_WORD.search(sentence, start, min(code.at, start + 300))
 
 
 def _add(codes: Codes, sentence: str, found: list[Found], prefixes_from: int | None) -> None:
@@ -132,8 +116,9 @@ def _all_years_read(prose: list[str], made: list[Span]) -> bool:
 
 
 def _read_sentence(scope: Scope, sentence: str) -> None:
-    if exception := _EXCEPT.search(sentence):
-        scope.excluded += [fold(code.text) for code in find_codes(sentence[exception.end() :][:120])[0]]
+    if len(sentence) < 300 and (exception := _EXCEPT.search(sentence)):
+        # The exception may hold for only some units, so its models are asked about rather than ruled out.
+        scope.excepted += [fold(code.text) for code in find_codes(sentence[exception.end() :])[0]]
     found, variants = find_codes(sentence)
     marks = find_marks(sentence)
     scope.marks += [cast(Mark, mark.lastgroup) for mark in marks]
@@ -143,7 +128,7 @@ def _read_sentence(scope: Scope, sentence: str) -> None:
         and len(sentence) < 300
         and not re.search(r"\bonly\b|;|\bbut\b", sentence, re.I)
     ):
-        scope.excluded += [fold(code.text) for code in found if fold(code.text) not in scope.models.exact]
+        scope.excluded += [fold(code.text) for code in found if not _WHEN.search(sentence)]
         return
     prefix = _PREFIX.search(sentence)
     lots = [code for code in found if _is_lot(sentence, code, marks)]
@@ -163,23 +148,6 @@ def _read_sentence(scope: Scope, sentence: str) -> None:
         scope.made += windows(re.split(r"\bsold\b", sentence[dated.start() :])[0])
 
 
-def _whole_lines(notice: Notice, firm: list[str], texts: list[str]) -> list[WholeLine]:
-    headed = set(words(" ".join(heading(notice))))
-    lines = []
-    for text in texts:
-        found = _ALL.search(text)
-        if found and found["tail"].strip().lower() not in _NARROWING and not _NARROWED.search(text):
-            # "All colors of the stroller" leans on the heading to say which stroller.
-            phrase = " ".join(notice.products[:1]) if found["line"].islower() else ""
-            named = product(words(f"{phrase} {found['line']}"))
-            # Colours and materials in the prose describe the line; they are not part of its name.
-            proper = headed | set(words(" ".join(re.findall(r"\b[A-Z0-9]\S*", found["line"]))))
-            needed = set(named.rest) & proper - FILLER - COMPANY - set(firm)
-            every = bool(found["every"]) or "regardless of" in text
-            lines.append(WholeLine(words=sorted(needed), kinds=list(named.kinds), any_model=every))
-    return lines
-
-
 def read_scope(notice: Notice) -> Scope:
     firm = _FIRM_FIRST.search(notice.title) or _FIRM_LAST.search(notice.title)
     scope = Scope(
@@ -190,7 +158,10 @@ def read_scope(notice: Notice) -> Scope:
         _read_sentence(scope, sentence)
     scope.models.exact |= {fold(upc): upc for upc in notice.upcs}
     scope.open_list = notice.source == "nhtsa" or bool(_OPEN_LIST.search(notice.description))
-    scope.lines = _whole_lines(notice, scope.firm, [*prose[:3], *notice.products])
+    scope.lines = whole_lines(notice, heading(notice), scope.firm, prose)
+    if any(line.unlimited for line in scope.lines) and set(scope.marks) == {"date"}:
+        # "All Harmony high chairs. They were made from 2003 to 2009" tells their history; it sets no limit.
+        scope.marks = scope.marks if _ONLY.search(notice.description) else []
     if notice.source == "nhtsa":
         # Nearly every campaign covers only some dates, even where the row leaves them out.
         scope.marks.append("date")

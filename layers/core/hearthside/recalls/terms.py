@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from hearthside.recalls.notice import Notice
 from hearthside.recalls.scope import Scope, heading
-from hearthside.recalls.words import FILLER, is_kind, plain, product, respelled, widened, words
+from hearthside.recalls.words import FILLER, is_kind, plain, product, respelled, widened, words, world
 
 _PROPER = re.compile(
     r"\b[a-z]?[A-Z0-9][\w'’]*(?:(?:[ -]| (?:&|and|'?n'?|on|to|of) |\. ?)[A-Z0-9][\w'’]*){0,5}"
@@ -23,11 +23,11 @@ class Term(StrEnum):
     NAME = "n:"
     NAME_MENTIONED = "m:"
     CODE = "c:"
-    HAS = "f:"
+    WORLD = "f:"
 
 
-SPANS = Term.HAS + "spans"
-KNOWN_KIND = Term.HAS + "kind"
+# Notices that give their models as prefixes or ranges.
+SPANS = "spans"
 
 
 def _names(phrases: list[str], longest: int) -> set[str]:
@@ -61,6 +61,7 @@ def notice_terms(notice: Notice, scope: Scope) -> set[str]:
     filed = {
         Term.KIND: kinds,
         Term.KIND_MENTIONED: widened(product(opening).kinds) - kinds,
+        Term.WORLD: set(map(world, kinds)),
         Term.WORD: set(head_words) - FILLER,
         Term.WORD_MENTIONED: {*opening, *words(" ".join(proper))} - FILLER - set(head_words),
         Term.NAME: names,
@@ -71,5 +72,4 @@ def notice_terms(notice: Notice, scope: Scope) -> set[str]:
         Term.CODE: set(scope.models.exact),
     }
     terms = {term + value for term, values in filed.items() for value in values}
-    flags = {SPANS: scope.models.prefixes or scope.models.ranges, KNOWN_KIND: kinds}
-    return terms | {flag for flag, applies in flags.items() if applies}
+    return terms | {SPANS} if scope.models.prefixes or scope.models.ranges else terms

@@ -23,10 +23,16 @@ def item_keys(item: Item) -> frozenset[str]:
     query = read_query(item)
     terms = {Term.CODE + code for code in query.codes}
     # Any of the name's words may be a brand or a rare line's name.
-    names = (*query.brands, *query.guesses, *map(respelled, query.words), *query.pairs.values())
+    names = (
+        *query.brands,
+        *query.brand_starts,
+        *query.guesses,
+        *map(respelled, query.words),
+        *query.pairs.values(),
+    )
     terms |= {Term.NAME + sound_group(name) for name in names}
     if not query.brands:
-        terms |= {Term.KIND + kind for kind in query.kinds[:1]}
+        terms |= {Term.KIND + kind for kind in query.same_kinds}
     return _keys(terms)
 
 

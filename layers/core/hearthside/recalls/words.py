@@ -65,6 +65,8 @@ _LINES = {
     for line in _VOCABULARY["lines"]
     for phrase in (line["name"], *line.get("heard", line["name"]).split(","))
 }
+WORLDS = ("other", "appliance")
+_APPLIANCES = frozenset(_VOCABULARY["appliances"].split())
 _LONGEST_PHRASE = 5
 
 
@@ -78,25 +80,30 @@ class Product:
 
 
 def product(said: Sequence[str]) -> Product:
-    """The longest phrase wins, so a "crib mattress" is not a crib."""
+    """Read from the end, longest phrase first: a "crib mattress" is no crib, nor is a "baby bed rail"."""
     kinds: list[str] = []
     rest: list[str] = []
-    line, at = None, 0
-    while at < len(said):
-        for end in range(min(len(said), at + _LONGEST_PHRASE), at, -1):
-            phrase = "".join(said[at:end])
+    line, end = None, len(said)
+    while end:
+        for start in range(max(0, end - _LONGEST_PHRASE), end):
+            phrase = "".join(said[start:end])
             if phrase in _KINDS:
                 kinds.append(_KINDS[phrase])
                 break
             if phrase in _LINES:
                 line = _LINES[phrase]
                 kinds.append(line.kind)
-                rest += words(line.name)
+                rest += reversed(words(line.name))
                 break
         else:
-            rest.append(said[at])
-        at = end
-    return Product(tuple(kinds), tuple(rest), line)
+            rest.append(said[start])
+        end = start
+    return Product(tuple(reversed(kinds)), tuple(reversed(rest)), line)
+
+
+def world(kind: str) -> str:
+    """A match of brand and model survives a loose name for the thing, but not a toaster called a crib."""
+    return WORLDS[kind in _APPLIANCES]
 
 
 def is_kind(phrase: str) -> bool:
