@@ -1,0 +1,53 @@
+"""What follows every turn: keeping the thread, and saying that Hearthside is an AI."""
+
+from hearthside.base.cards import lines
+from hearthside.base.replies import Reply, spoken
+from hearthside.companion.cues import read_cues
+from hearthside.companion.rapport import SHADOW, Rapport, rapport_of
+from hearthside.turns import Turn, after_turn
+
+SAY_AI_EVERY = 15
+# Where Hearthside talks as company. Elsewhere it is reading back a task.
+_CHATS = ("share_moment", "check_in")
+_PRESSING = ("emergency", "alert")
+
+
+@after_turn
+def _keep_the_thread(turn: Turn, reply: Reply) -> None:
+    unit = turn.unit
+    if turn.tool not in _CHATS and not turn.words:
+        return
+    rapport = rapport_of(unit, turn.person)
+    if turn.grade.level != "green":
+        rapport.wary_until = unit.now + SHADOW
+    if not rapport.in_conversation(unit.now):
+        rapport.turns_running = rapport.turns_since_ai = 0
+    rapport.turns_running += 1
+    rapport.turns_since_ai += 1
+    _say_ai(turn, reply, rapport)
+    rapport.last_turn, rapport.asked = unit.now, reply.speech.endswith("?")
+    unit.put(rapport)
+
+
+def _say_ai(turn: Turn, reply: Reply, rapport: Rapport) -> None:
+    if reply.ticket or reply.failed:
+        return
+    calm = turn.grade.level == "green" and not (
+        reply.facts.get("urgent")
+        or "incident" in reply.facts
+        or any(item["kind"] in _PRESSING for item in reply.facts.get("waiting", ()))
+    )
+    asked = (
+        turn.tool in (*_CHATS, "check_situation")
+        and turn.source == "said"
+        and "are_you_ai" in read_cues(turn.words).about
+    )
+    due = rapport.said_ai is None or rapport.turns_since_ai >= SAY_AI_EVERY
+    if not asked and not (due and calm and turn.tool in _CHATS):
+        return
+    sentence = turn.say(f"talk.ai.{'asked' if asked else 'again' if rapport.said_ai else 'first'}")
+    reply.speech = spoken(sentence, reply.speech) if calm else spoken(reply.speech, sentence)
+    reply.facts["said_it_is_ai"] = True
+    if reply.card:
+        reply.card["sections"].append({"style": "text", "lines": lines(sentence)})
+    rapport.said_ai, rapport.turns_since_ai = turn.unit.now, 0

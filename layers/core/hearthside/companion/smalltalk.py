@@ -1,0 +1,50 @@
+"""The reply to everyday talk. No model is waited for, so it is chosen from fixed sentences."""
+
+from datetime import datetime
+
+from hearthside.companion.cues import Cues
+from hearthside.companion.rapport import Rapport
+from hearthside.wording import Locale, sentences
+
+# Hard things come before pleasant ones, so that "the roses were lovely at her funeral" is no garden talk.
+_HARD = ("grief", "missing", "lonely", "low", "worried", "unwell", "sleepless", "tired", "setback")
+_PARTING = ("goodnight", "goodbye")
+_TOPICS = ("past", "garden", "pet", "food", "outing", "pastime")
+
+
+def kind_of_reply(cues: Cues, rapport: Rapport, now: datetime) -> str:
+    heard = {*cues.about, cues.mood}
+
+    def first(*kinds: str) -> str | None:
+        return next((kind for kind in kinds if kind in heard), None)
+
+    going_on = rapport.in_conversation(now)
+    if hard := first(*_HARD):
+        return "gentle" if going_on and hard == rapport.last_reply else hard
+    if parting := first(*_PARTING):
+        return parting
+    if rapport.is_wary(now):
+        return "gentle"
+    if "how_are_you" in heard:
+        return "how_are_you"
+    if cues.asks:
+        return "question"
+    if going_on and rapport.last_reply in (*_HARD, "gentle") and not first("good", "happy", "thanks", "fine"):
+        return "gentle"
+    answering = going_on and rapport.asked
+    topic = first(*_TOPICS, "good", "happy", "weather", "family", "thanks", "fine", "greeting")
+    if topic and not (answering and topic == rapport.last_reply):
+        return topic
+    return "short" if cues.length <= 3 else "answered" if answering else "other"
+
+
+def is_hard(kind: str) -> bool:
+    return kind in (*_HARD, "gentle")
+
+
+def word_reply(kind: str, rapport: Rapport, locale: Locale, **values: object) -> str:
+    """The next of a kind's wordings, so that none is heard twice running."""
+    table, given = sentences(locale.language), rapport.replies.get(kind, 0)
+    wordings = [key for number in range(9) if (key := f"talk.{kind}.{number}") in table]
+    rapport.replies[kind], rapport.last_reply = given + 1, kind
+    return locale.say(wordings[given % len(wordings)], **values)
