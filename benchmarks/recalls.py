@@ -48,6 +48,7 @@ RANGE = re.compile(r"(?i:model|style|item)(?! [Yy]ear)[^.\d]{,40}\b(\d{3,}) (?:t
 CELL = re.compile(r"(?<= )(?=[A-Z-]*\d)[A-Z][A-Z0-9-]{4,}[A-Z0-9](?= )")
 FIRM = re.compile(r"^(?!CPSC)([A-Z][\w&' -]{2,30}?) Recalls ")
 LIMITED = re.compile(r"serial|date|\blots?\b|batch|manufactured|produced|made (?:in|from|be)|code|not ", re.I)
+OTHER_THINGS = ("fish tank", "hair dryer", "teething ring", "night light", "play mat", "bike helmet", "crib")
 UNRECALLED_KINDS = ("crib", "stroller", "high chair", "dehumidifier", "baby gate", "toaster")
 
 
@@ -95,8 +96,9 @@ def code_probes(
     misheard = re.sub(r"(?<=\w\w)[aeiou]", lambda vowel: "e" if vowel[0] != "e" else "a", brand, count=1)
     yield Case("misheard brand", Item(name, misheard, code), "listed", numbers)
     yield Case("wrong brand", Item(name, "Quillfeather", code), "none", ())
-    if not re.search("aquarium|fish", notice.title + notice.description, re.I):
-        yield Case("wrong product", Item(rng.choice(("aquarium pump", "fish tank")), None, code), "none", ())
+    thing = rng.choice(OTHER_THINGS)
+    if thing.split()[-1] not in f"{notice.title} {notice.products}".lower():
+        yield Case("wrong product", Item(thing, None, code), "none", ())
     at = rng.choice([place for place, sign in enumerate(code) if sign.isdigit()])
     other = code[:at] + str((int(code[at]) + rng.randint(1, 9)) % 10) + code[at + 1 :]
     if other.replace("-", "") not in everything and not re.search(

@@ -83,7 +83,9 @@ RECORDS = [
         "Space Heaters",
         "The recall involves model OH-12 with serial numbers 4A100200 through 4A100950.",
     ),
-    record("90009", "Marlowe", "Baby Gates", "Model Color Width 77310Walnut 30 inches 77320White 36 inches"),
+    record(
+        "90009", "Marlowe", "Baby Gates", "Model Color 77310Walnut 30 inches 77320White UPC 0-11111- 99999-6"
+    ),
     record("90010", "Pennyroyal", "Sorrel Bassinets", "The Sorrel bassinets are white with a gray canopy."),
     record(
         "90011",

@@ -65,6 +65,7 @@ def test_a_model_is_confirmed_however_it_is_said(model):
         (("high chair", "Markwood", "LW-HC7100"), "90001"),
         (("drop side crib", "Yarrow"), "90014"),
         (("Birch swing", "Ottery"), "90015"),
+        (("tray", None, "012345678905"), "90001"),
         (("walker", "Dunlin", "DW10B"), "90016"),
     ],
 )
@@ -79,6 +80,7 @@ def test_synonyms_misheard_brands_prefixes_ranges_and_tables_confirm(item, numbe
         ("high chair", "Larkwood", "LW-HC8800"),
         ("high chair", "Larkwood", "ZX-11842"),
         ("toaster", "Larkwood"),
+        ("gate", "Marlowe", "505050"),
         ("play yard", "Quenby", "QB168-ARE"),
         ("dresser", "Ashgrove", "56291"),
         ("hair dryer", None, "LW-HC6900"),
@@ -100,6 +102,11 @@ def test_one_character_off_asks_again_and_gives_the_listed_model():
 
 def test_a_listed_model_under_another_brand_is_only_possible():
     assert outcome("high chair", "Quenby", "LW-HC6900") == ("possible", "check the label", ["90001"], "brand")
+
+
+@pytest.mark.parametrize("item", [("dresser", None, "55142"), ("gate", None, "LW-HC6900")])
+def test_with_no_brand_a_range_or_another_kind_does_not_confirm(item):
+    assert outcome(*item)[0] != "confirmed"
 
 
 def test_a_brand_and_model_do_not_confirm_a_wholly_different_thing():

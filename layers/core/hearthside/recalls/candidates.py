@@ -46,6 +46,8 @@ class Candidate:
     # The share of the item's telling words that the notice has, and whether one of them is a rare name.
     overlap: float
     named: bool
+    # Of the same kind, or one that people call by the same name.
+    close: bool
 
 
 def _brand_rows(index: RecallIndex, query: Query) -> dict[int, Brand]:
@@ -96,14 +98,16 @@ class _Product:
         self._index, self._kinds = index, kinds
         if kinds:
             self.same = index.rows(Term.KIND + kind for kind in query.same_kinds)
-            self.related = index.rows(
-                [Term.KIND + kind for kind in related(kinds) | widened(kinds)]
-                + [Term.KIND_MENTIONED + kind for kind in widened(kinds)]
-            )
+            akin = index.rows(Term.KIND + kind for kind in related(kinds) | widened(kinds))
+            mentioned = index.rows(Term.KIND_MENTIONED + kind for kind in widened(kinds))
+            self.related = akin | mentioned
+            # A rattle is a toy, but most toys are not rattles.
+            self.close = akin & mentioned if "toy" in related(kinds) and "toy" not in kinds else akin
         else:
             # Outside the vocabulary, the last word says what the thing is.
             self.same = set().union(*self.headed[-1:])
             self.related = set().union(*self.headed, *self.mentioned[-1:])
+            self.close = set()
 
     def fit(self, row: int) -> Fit:
         if row in self.same:
@@ -165,7 +169,14 @@ def find_candidates(index: RecallIndex, query: Query) -> list[Candidate]:
         wanted |= set(sorted(whole_name)[-_MAX_GRADED // 4 :])
     absent = Brand.OTHER if query.brands else Brand.NOT_GIVEN
     found = [
-        Candidate(row, brands.get(row, absent), product.fit(row), product.overlap(row), row in product.named)
+        Candidate(
+            row,
+            brands.get(row, absent),
+            product.fit(row),
+            product.overlap(row),
+            row in product.named,
+            row in product.same or row in product.close,
+        )
         for row in wanted | by_code
     ]
     found.sort(key=lambda one: (one.row in by_code, one.brand, one.fit, one.overlap, one.row), reverse=True)

@@ -39,6 +39,7 @@ _BETWEEN = re.compile(r"between\W{1,3}$", re.I)
 _HEADINGS = frozenset(
     {"UPC", "SKU", "AND", "OR", "NO", "MODEL", "USA", "RN", "ITEM", "THE", "WITH", "OF", "TO"}
 )
+_BARCODE = re.compile(r"\d{11,13}")
 _SIZE = re.compile(r"\d\d?[TMYX]$")
 _LONGEST = 30
 
@@ -84,7 +85,9 @@ def _joins(tokens: list[re.Match[str]], first: int) -> list[str]:
             break
         run = [token[0] for token in tokens[first : last + 1]]
         # Two long codes side by side are two rows of a table.
-        if sum(len(part) > 4 and bool(_DIGIT.search(part)) for part in run) > 1 and len("".join(run)) != 12:
+        if sum(len(part) > 4 and bool(_DIGIT.search(part)) for part in run) > 1 and not _BARCODE.fullmatch(
+            "".join(run)
+        ):
             continue
         joins.append(" ".join(run))
     return [join for join in joins if _DIGIT.search(join) and 3 < len(join) <= _LONGEST]
@@ -119,7 +122,9 @@ def find_ranges(sentence: str, found: list[Found]) -> list[tuple[str, str]]:
     for first, last in pairwise(found):
         gap = sentence[first.at + len(first.text) : last.at]
         between = gap.strip(' "“”') == "and" and _BETWEEN.search(sentence[max(0, first.at - 12) : first.at])
-        if between or _RANGE_WORD.match(gap):
+        # A dash also falls inside one long code, whose halves then look unalike.
+        halves = "-" in gap and shape(first.text) != shape(last.text)
+        if (between or _RANGE_WORD.match(gap)) and not halves:
             ranges.append((fold(first.text), fold(last.text)))
     return [
         (low, high) for low, high in ranges if len(low) == len(high) and low < high and not _SIZE.match(low)

@@ -69,12 +69,12 @@ def _identifies(code: str, one: Candidate, query: Query) -> Match | None:
         sure = agrees or (len(code) > 3 and (query.numbered or one.fit == Fit.UNKNOWN))
         return "confirmed" if sure and (agrees or one.fit > Fit.OTHER_WORLD) else "possible"
     if _is_barcode(code):
-        return "confirmed" if agrees or (one.fit == Fit.UNKNOWN and one.brand != Brand.OTHER) else "likely"
+        return "confirmed" if agrees or (one.fit > Fit.OTHER_WORLD and one.brand != Brand.OTHER) else "likely"
     if one.brand == Brand.OTHER:
         return "possible" if agrees and (telling or one.fit == Fit.SAME) else None
     if not agrees:
         return "possible" if telling and one.fit == Fit.UNKNOWN else None
-    if one.fit == Fit.RELATED and not query.kinds and one.overlap < 0.6:
+    if not one.close and one.overlap < 0.6:
         return "likely"
     if query.numbered and (telling or (one.fit == Fit.SAME and (len(code) > 4 or one.named))):
         return "confirmed"
@@ -108,6 +108,10 @@ def _by_model(
         )
         if one.fit < Fit.RELATED:
             return Grade("possible", "model", "looks") if start > 2 else None
+        # With no brand, a wide range would take in many an unrelated number.
+        by_range_alone = one.brand == Brand.NOT_GIVEN and not code.startswith(tuple(scope.models.prefixes))
+        if by_range_alone:
+            return Grade("possible", "model", "brand")
         if scope.model_endings or start < (3 if one.brand >= Brand.SOUNDS_LIKE else 4):
             return Grade("likely", "model", "looks")
     return Grade("confirmed", "model", model=spelling)

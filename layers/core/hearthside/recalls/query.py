@@ -103,7 +103,7 @@ def read_query(item: Item) -> Query:
         in_name = tuple(fold(code.text) for code in find_codes(plain(item.name))[0] if len(code.text) > 3)
         codes, numbered = (*in_name[:3], *codes), any(re.search(r"[2-9]", code) for code in in_name)
     said = words(item.name)[:_MAX_WORDS]
-    line_words = words(model)[:4] if named else []
+    line_words = words(model)[:4] if named and (" " in model.strip() or not numbered) else []
     described = product([*line_words, *said])
     brand = item.brand or ""
     line = described.line or product(words(brand)).line
