@@ -35,7 +35,14 @@ def serve(port: int, data: Path, demo: bool, offline: bool) -> None:
     click.echo(f"Hearthside is at {services.public_url}/ and its MCP endpoint is {services.public_url}/mcp")
     # No access log: an address may hold a link's secret.
     server = uvicorn.Server(
-        uvicorn.Config(app, log_config=None, access_log=False, lifespan="off", timeout_keep_alive=75)
+        uvicorn.Config(
+            app,
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=3,
+        )
     )
     with working(services), suppress(KeyboardInterrupt):
         server.run([listener])

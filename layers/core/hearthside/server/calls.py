@@ -21,7 +21,7 @@ from hearthside.circle.check_ins import hear
 from hearthside.circle.contacts import Circle
 from hearthside.circle.escalation import emergency_number
 from hearthside.safety.grades import GREEN
-from hearthside.safety.grading import MAX_CHARACTERS, Grade, Source, grade
+from hearthside.safety.grading import MAX_CHARACTERS, Grade, Source, grade, higher
 from hearthside.server import danger
 from hearthside.server.catalog import Tool, people_of
 from hearthside.turns import AFTER, BEFORE, Host, Turn
@@ -37,17 +37,28 @@ class Call:
     words: str
     source: Source
     grade: Grade
+    # The words are all that was said, and not a part such as a product's name.
+    whole: bool
 
     @property
     def fingerprint(self) -> str:
         return digest(json.dumps([self.tool.name, self.raw], sort_keys=True))
 
 
-def read_call(tool: Tool, raw: Mapping[str, Any], host: Host) -> Call:
-    """Grade the words before anything else, so that no other argument's fault can hide an emergency."""
+def read_call(tool: Tool, raw: Mapping[str, Any], host: Host, heard: object = None) -> Call:
+    """Grade the words before anything else, so that no other argument's fault can hide an emergency.
+
+    A host that has the whole utterance passes it as `heard`, and it is graded whichever tool was chosen.
+    """
     words = "\n".join(text for name in tool.words for text in _texts(raw.get(name)))
     source: Source = "pasted" if raw.get("source") == "pasted" else "said"
-    return Call(tool, raw, host, words, source, grade(words, source) if words.strip() else GREEN)
+    graded = grade(words, source) if words.strip() else GREEN
+    utterance = "".join(_texts(heard)) if isinstance(heard, str) else ""
+    if utterance.strip() and utterance != words:
+        whole = grade(utterance, source)
+        graded = replace(higher(whole, graded), language=whole.language)
+        words = utterance if words in utterance else f"{utterance}\n{words}"
+    return Call(tool, raw, host, words, source, graded, bool(utterance) or "text" in tool.words)
 
 
 def _texts(value: object) -> list[str]:
@@ -107,11 +118,7 @@ def locale_of(services: Services, caller: Caller | None) -> Locale:
 
 def _in_their_language(locale: Locale, call: Call) -> Locale:
     # A pasted message is in its sender's language, and a product's name is in none.
-    spoke = (
-        call.grade.language
-        if call.source == "said" and ("text" in call.tool.words or call.grade.urgent)
-        else None
-    )
+    spoke = call.grade.language if call.source == "said" and (call.whole or call.grade.urgent) else None
     return locale.model_copy(update={"language": spoke}) if spoke and spoke != locale.language else locale
 
 
@@ -179,8 +186,9 @@ def _take_turn(
             grade=call.grade,
         )
         reply = _act_or_ask_who(turn, call, act) if contact else _person_turn(turn, call, act, refused)
-        if call.tool.words:
-            reply.facts = {"level": turn.grade.level, "urgent": turn.grade.urgent, **reply.facts}
+        if call.tool.words or call.words:
+            graded = {"level": turn.grade.level, "urgent": turn.grade.urgent}
+            reply.facts = {**graded, "language": turn.locale.language, **reply.facts}
         if reply.ticket:
             _bind(turn, call, reply, reply.ticket)
         return reply
@@ -209,7 +217,7 @@ def _person_turn(turn: Turn, call: Call, act: Callable[[Turn], Reply], refused: 
 
 def _answer_to_are_you_okay(turn: Turn, call: Call) -> Reply | None:
     """Hosts often pass "I'm okay" to whichever tool they used last."""
-    if "text" not in call.tool.words or call.source != "said" or not call.tool.hears:
+    if not call.whole or call.source != "said" or not call.tool.hears:
         return None
     answer = answers.heard_answer(answers.emergencies(turn.unit, turn.maybe), call.words)
     if answer is None or (answer and turn.grade.urgent):

@@ -53,6 +53,7 @@ class Resource:
     description: str
     roles: Sequence[Role]
     read: Callable[[Unit, Grant, list[Person]], dict[str, Any]]
+    subscribable: bool
 
 
 TOOLS: dict[str, Tool] = {}
@@ -101,12 +102,17 @@ def tool(
 Reader = TypeVar("Reader", bound=Callable[[Unit, Grant, list[Person]], dict[str, Any]])
 
 
-def resource(uri: str, *, roles: Sequence[Role] = ("person",)) -> Callable[[Reader], Reader]:
-    """Register `function(unit, grant, people)` as a JSON resource. Reading one is never a check-in."""
+def resource(
+    uri: str, *, roles: Sequence[Role] = ("person",), subscribable: bool = False
+) -> Callable[[Reader], Reader]:
+    """Register `function(unit, grant, people)` as a JSON resource. Reading one is never a check-in.
+
+    Subscribers hear of any difference in content, so a subscribable one must not include the time.
+    """
 
     def register(function: Reader) -> Reader:
         description = " ".join((inspect.getdoc(function) or "").split())
-        RESOURCES[uri] = Resource(uri, function.__name__, description, roles, function)
+        RESOURCES[uri] = Resource(uri, function.__name__, description, roles, function, subscribable)
         return function
 
     return register

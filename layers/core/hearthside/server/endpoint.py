@@ -15,7 +15,8 @@ from hearthside.accounts.grants import authenticate
 from hearthside.base.services import Services
 from hearthside.base.store import StoreUnavailable
 from hearthside.server import handshake_era
-from hearthside.server.protocol import Visit, server
+from hearthside.server.protocol import server
+from hearthside.server.visits import Visit
 
 # Ten thousand characters of any script fit, even when each is escaped.
 MAX_BODY_BYTES = 256 * 1024
@@ -41,11 +42,13 @@ class Endpoint:
 
     async def _visit(self, request: Request) -> Visit | None:
         try:
-            caller = await to_thread.run_sync(authenticate, self._services, bearer_token(request))
+            if not (caller := await to_thread.run_sync(authenticate, self._services, bearer_token(request))):
+                return None
         except StoreUnavailable:
             self._services.count("StoreUnavailable")
-            return Visit(self._services, None)
-        return Visit(self._services, caller) if caller else None
+            caller = None
+        session = request.headers.get(handshake_era.SESSION_HEADER, "")
+        return Visit(self._services, caller, session, buffered="aws.event" in request.scope)
 
     async def _route(self, request: Request) -> ASGIApp:
         if not (visit := await self._visit(request)):
@@ -84,10 +87,12 @@ class Endpoint:
 
 
 def _modern(body: bytes) -> ASGIApp:
-    async def replay() -> Message:
-        return {"type": "http.request", "body": body}
+    unread: list[Message] = [{"type": "http.request", "body": body}]
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
         # A manager runs only once, and a function's process outlives each request.
         manager = StreamableHTTPSessionManager(server(), json_response=True, stateless=True)
         async with manager.run():

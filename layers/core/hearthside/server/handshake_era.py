@@ -25,10 +25,12 @@ from starlette.responses import JSONResponse, Response
 
 from hearthside.base.records import new_id
 from hearthside.base.replies import Refusal, Reply, Ticket
+from hearthside.base.store import StoreUnavailable
 from hearthside.base.unit import Unit
 from hearthside.circle import proposals
-from hearthside.server import calls
-from hearthside.server.protocol import Asking, Visit, host_of, read_ticket, said_yes, server, tool_result
+from hearthside.server import calls, subscriptions
+from hearthside.server.protocol import Asking, host_of, read_ticket, said_yes, server, tool_result
+from hearthside.server.visits import Visit
 
 SESSION_HEADER = "mcp-session-id"
 
@@ -113,9 +115,26 @@ async def _request(request: Request, message: types.JSONRPCRequest) -> Response:
 
 
 def get(request: Request, visit: Visit) -> Response:
-    if event_id := request.headers.get("last-event-id"):
+    event_id = request.headers.get("last-event-id", "")
+    if "~" in event_id:
         return _collect(request, visit, event_id)
-    return Response(status_code=405, headers={"allow": "POST"})
+    if not visit.session:
+        return Response(status_code=405, headers={"allow": "POST"})
+    return _updates(visit, idle_polls=len(event_id))
+
+
+def _updates(visit: Visit, idle_polls: int) -> Response:
+    """Hosts poll from the moment that they connect. Those that follow nothing wait ever longer."""
+    try:
+        changed = subscriptions.changes(visit.services, visit.caller, visit.session) if visit.caller else []
+    except StoreUnavailable:
+        changed = []
+    if changed is None:
+        idle_polls = min(idle_polls + 1, 12)
+        return events(event_id="." * idle_polls, retry_seconds=max(1, 2 ** (idle_polls - 4)))
+    method = "notifications/resources/updated"
+    updates = [{"jsonrpc": "2.0", "method": method, "params": {"uri": uri}} for uri in changed]
+    return events(*updates, event_id=".", retry_seconds=30 if visit.buffered else 1)
 
 
 def _collect(request: Request, visit: Visit, event_id: str) -> Response:

@@ -1,32 +1,26 @@
 """The catalog as an MCP server."""
 
 import json
-from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 import mcp_types as types
 from anyio import to_thread
-from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
-from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
+from mcp.server.apps import EXTENSION_ID
+from mcp.server.context import CallNext, HandlerResult
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
 from hearthside import features
-from hearthside.accounts.grants import Caller, Role
+from hearthside.accounts.grants import Role
 from hearthside.base.replies import Reply, Ticket
-from hearthside.base.services import Services
-from hearthside.base.store import StoreUnavailable
-from hearthside.base.unit import Unit, transact
-from hearthside.server import calls
-from hearthside.server.assets import card_html
-from hearthside.server.catalog import CARD_URI, RESOURCES, TOOLS, people_of
+from hearthside.server import calls, resources
+from hearthside.server.catalog import CARD_URI, TOOLS
+from hearthside.server.visits import Context, visit_of
 from hearthside.turns import Host
-
-Context = ServerRequestContext[Any]
 
 INSTRUCTIONS = (
     "Hearthside keeps a household safe without taking over. Pass the person's words verbatim. "
@@ -34,23 +28,8 @@ INSTRUCTIONS = (
     "coming. Never say yes for them."
 )
 TICKET_KEY = "hearthside/ticket"
-_CARD_META = {"ui": {"csp": {}, "prefersBorder": False}}
+HEARD_KEY = "hearthside/heard"
 _QUESTION = "confirm"
-
-
-@dataclass(frozen=True)
-class Visit:
-    """One request's bearer. `caller` is None when the store is down and the token could not be checked."""
-
-    services: Services
-    caller: Caller | None
-
-    @property
-    def role(self) -> Role:
-        return self.caller.grant.role if self.caller else "person"
-
-    def say(self, key: str) -> str:
-        return calls.locale_of(self.services, self.caller).say(key)
 
 
 class Asking(Exception):
@@ -58,11 +37,6 @@ class Asking(Exception):
 
     def __init__(self, ticket: Ticket, params: dict[str, Any]) -> None:
         self.ticket, self.params = ticket, params
-
-
-def _visit(ctx: Context) -> Visit:
-    visit: Visit = ctx.request.scope["visit"]  # type: ignore[union-attr]
-    return visit
 
 
 def tool_result(reply: Reply) -> dict[str, Any]:
@@ -118,7 +92,7 @@ def _listing(role: Role) -> list[dict[str, Any]]:
 
 
 async def _list_tools(ctx: Context, params: types.PaginatedRequestParams) -> HandlerResult:
-    return types.ListToolsResult.model_validate({"tools": _listing(_visit(ctx).role)})
+    return types.ListToolsResult.model_validate({"tools": _listing(visit_of(ctx).role)})
 
 
 def host_of(declared: types.ClientCapabilities | None, revision: str) -> Host:
@@ -129,13 +103,13 @@ def host_of(declared: types.ClientCapabilities | None, revision: str) -> Host:
 
 
 async def _call_tool(ctx: Context, params: types.CallToolRequestParams) -> HandlerResult:
-    visit, tool = _visit(ctx), TOOLS.get(params.name)
+    visit, tool = visit_of(ctx), TOOLS.get(params.name)
     host = host_of(ctx.session.client_capabilities, ctx.protocol_version)
     if not tool or visit.role not in tool.roles:
         raise MCPError(types.INVALID_PARAMS, visit.say("errors.no_such_tool"))
 
     def run() -> Reply:
-        call = calls.read_call(tool, params.arguments or {}, host)
+        call = calls.read_call(tool, params.arguments or {}, host, (params.meta or {}).get(HEARD_KEY))
         if params.request_state and visit.caller:
             answer = ((ctx.params or {}).get("inputResponses") or {}).get(_QUESTION)
             ticket = read_ticket(params.request_state)
@@ -164,53 +138,11 @@ async def _call_tool(ctx: Context, params: types.CallToolRequestParams) -> Handl
     }
 
 
-async def _list_resources(ctx: Context, params: types.PaginatedRequestParams) -> HandlerResult:
-    role = _visit(ctx).role
-    listed: list[dict[str, Any]] = [
-        {"uri": each.uri, "name": each.name, "description": each.description, "mimeType": "application/json"}
-        for each in RESOURCES.values()
-        if role in each.roles
-    ]
-    card = {
-        "uri": CARD_URI,
-        "name": "card",
-        "description": "Draws any tool's card.",
-        "mimeType": APP_MIME_TYPE,
-    }
-    return types.ListResourcesResult.model_validate({"resources": [{**card, "_meta": _CARD_META}, *listed]})
-
-
-async def _list_templates(ctx: Context, params: types.PaginatedRequestParams) -> HandlerResult:
-    return types.ListResourceTemplatesResult(resource_templates=[])
-
-
-async def _read_resource(ctx: Context, params: types.ReadResourceRequestParams) -> HandlerResult:
-    visit, found = _visit(ctx), RESOURCES.get(params.uri)
-    content: dict[str, Any] = {"uri": params.uri}
-    if params.uri == CARD_URI:
-        content |= {"mimeType": APP_MIME_TYPE, "text": card_html(), "_meta": _CARD_META}
-        return types.ReadResourceResult.model_validate({"contents": [content]})
-    if not found or visit.role not in found.roles:
-        raise MCPError(types.INVALID_PARAMS, visit.say("errors.no_such_tool"), {"uri": params.uri})
-    if not (caller := visit.caller):
-        raise MCPError(types.INTERNAL_ERROR, visit.say("errors.unavailable"))
-
-    def read(unit: Unit) -> dict[str, Any]:
-        return found.read(unit, caller.grant, people_of(unit, caller.grant))
-
-    try:
-        facts = await to_thread.run_sync(transact, visit.services, caller.household, read, caller.live)
-    except StoreUnavailable:
-        raise MCPError(types.INTERNAL_ERROR, visit.say("errors.unavailable")) from None
-    content |= {"mimeType": "application/json", "text": json.dumps(facts, ensure_ascii=False)}
-    return types.ReadResourceResult.model_validate({"contents": [content]})
-
-
 async def _speakable(ctx: Context, call_next: CallNext) -> HandlerResult:
     try:
         result = await call_next(ctx)
     except ValidationError:
-        raise MCPError(types.INVALID_PARAMS, _visit(ctx).say("errors.malformed")) from None
+        raise MCPError(types.INVALID_PARAMS, visit_of(ctx).say("errors.malformed")) from None
     if ctx.method == "initialize" and isinstance(result, dict):
         # The SDK drops extensions from the older handshake, though hosts of those revisions read them.
         result["capabilities"]["extensions"] = server().extensions
@@ -233,7 +165,5 @@ def server() -> Server[Any]:
     built.middleware = [_speakable]
     built.add_request_handler("tools/list", types.PaginatedRequestParams, _list_tools)
     built.add_request_handler("tools/call", types.CallToolRequestParams, _call_tool)
-    built.add_request_handler("resources/list", types.PaginatedRequestParams, _list_resources)
-    built.add_request_handler("resources/templates/list", types.PaginatedRequestParams, _list_templates)
-    built.add_request_handler("resources/read", types.ReadResourceRequestParams, _read_resource)
+    resources.register(built)
     return built

@@ -1,0 +1,35 @@
+"""Who made a request, as the protocol's handlers see it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from mcp.server.context import ServerRequestContext
+
+from hearthside.accounts.grants import Caller, Role
+from hearthside.base.services import Services
+from hearthside.server import calls
+
+Context = ServerRequestContext[Any]
+
+
+@dataclass(frozen=True)
+class Visit:
+    """`caller` is None when the store is down and the token could not be checked."""
+
+    services: Services
+    caller: Caller | None
+    session: str = ""
+    # Behind a gateway that sends nothing until the response ends, and bills for the wait.
+    buffered: bool = False
+
+    @property
+    def role(self) -> Role:
+        return self.caller.grant.role if self.caller else "person"
+
+    def say(self, key: str) -> str:
+        return calls.locale_of(self.services, self.caller).say(key)
+
+
+def visit_of(ctx: Context) -> Visit:
+    visit: Visit = ctx.request.scope["visit"]  # type: ignore[union-attr]
+    return visit
