@@ -1,0 +1,177 @@
+"""Reminders: keeping them, and bringing each one up when its time comes."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from itertools import islice
+
+from pydantic import AwareDatetime
+
+from hearthside.accounts.households import Person, person_of
+from hearthside.base.cards import Card
+from hearthside.base.records import Scheduled, new_id
+from hearthside.base.replies import Refusal
+from hearthside.base.unit import Unit
+from hearthside.base.waiting import Waiting, waits
+from hearthside.base.work import when_due
+from hearthside.companion.doses import ANSWER_WITHIN, FRESH, Dose, button, recent_doses, when_said
+from hearthside.companion.reminders_names import medicine_name, same_thing
+from hearthside.companion.times_schedule import Schedule, instant
+
+MAX_REMINDERS = 50
+MAX_DOSES_A_DAY = 30
+# How long a finished reminder stays: to be heard at all, and then to be snoozed.
+UNHEARD_FOR = timedelta(days=14)
+HEARD_FOR = timedelta(hours=3)
+
+
+class Reminder(Scheduled):
+    kind = "reminder"
+
+    person: str
+    what: str
+    schedule: Schedule
+    medicine: bool = False
+    # The next slot to bring up, and the last that was. Each is passed exactly once, whatever the clocks do.
+    slot: datetime | None = None
+    last_slot: datetime | None = None
+    # For all but medicines, whose doses keep their own: when it last fell due, is to be said, and was said.
+    rang: AwareDatetime | None = None
+    ask_from: AwareDatetime | None = None
+    asked: AwareDatetime | None = None
+
+    @property
+    def name(self) -> str:
+        return medicine_name(self.what) if self.medicine else self.what
+
+
+def reminders_of(unit: Unit, person_id: str) -> list[Reminder]:
+    """Soonest first, then those that have had their last turn."""
+    own = [reminder for reminder in unit.all(Reminder) if reminder.person == person_id]
+    return sorted(own, key=lambda reminder: (reminder.due is None, reminder.due or unit.now, reminder.what))
+
+
+def check_room(unit: Unit, person: Person, new: Reminder) -> None:
+    """Refuse a reminder that has no time left, repeats another, or is one too many."""
+    if not (slots := _next_moments(unit, person, new)):
+        raise Refusal("times.ask.passed")
+    others = [other for other in reminders_of(unit, person.id) if other.id != new.id and other.slot]
+    for other in others:
+        if same_thing(other.what, new.what) and slots & _next_moments(unit, person, other):
+            when = other.schedule.describe(person.locale, unit.now, person.zone)
+            raise Refusal("reminders.already_set", what=other.name, when=when)
+    if len(others) >= MAX_REMINDERS:
+        raise Refusal("reminders.too_many", limit=MAX_REMINDERS)
+    if sum(each.schedule.most_in_a_day for each in (*others, new) if each.medicine) > MAX_DOSES_A_DAY:
+        raise Refusal("reminders.too_many_doses", limit=MAX_DOSES_A_DAY)
+
+
+def _next_moments(unit: Unit, person: Person, reminder: Reminder) -> set[datetime]:
+    slots = islice(reminder.schedule.upcoming(unit.now, person.zone), 60)
+    return {instant(slot, person.zone) for slot in slots}
+
+
+def add_reminder(
+    unit: Unit,
+    person: Person,
+    what: str,
+    schedule: Schedule,
+    *,
+    medicine: bool = False,
+    key: str | None = None,
+) -> Reminder:
+    """Add one with no proposal, for a feature that already has the person's yes. It may raise `Refusal`.
+
+    A `key`, such as a task's id, becomes its id: adding again replaces it, and `remove_reminder` finds it.
+    """
+    reminder = Reminder(id=key or new_id(), person=person.id, what=what, schedule=schedule, medicine=medicine)
+    check_room(unit, person, reminder)
+    wait_for(unit, person, reminder, next(schedule.upcoming(unit.now, person.zone)))
+    return reminder
+
+
+def remove_reminder(unit: Unit, key: str) -> None:
+    if reminder := unit.get(Reminder, key):
+        unit.delete(reminder)
+
+
+def wait_for(unit: Unit, person: Person, reminder: Reminder, slot: datetime | None) -> None:
+    reminder.slot, reminder.due = slot, slot and instant(slot, person.zone)
+    reminder.expires = None if slot else unit.now + (HEARD_FOR if reminder.medicine else UNHEARD_FOR)
+    unit.put(reminder)
+
+
+def next_dose(unit: Unit, person: Person, reminder: Reminder, slot: datetime) -> Dose:
+    """The dose of a reminder's next slot. It is not stored."""
+    at = instant(slot, person.zone)
+    dose = Dose(
+        id=f"{reminder.id}-{slot:%Y%m%d%H%M}",
+        person=person.id,
+        reminder=reminder.id,
+        what=reminder.name,
+        at=at,
+        day=person.local(at).date(),
+        ask_from=at,
+        # After an outage the person still gets time to answer before anyone is told.
+        due=max(at + ANSWER_WITHIN, unit.now + FRESH),
+    )
+    before = [each for each in recent_doses(unit, person.id) if each.reminder == reminder.id]
+    if before and before[-1].state == "taken" and (taken := before[-1].answered):
+        last = reminder.last_slot
+        usual = slot - last if last else timedelta(minutes=24 * 60 / reminder.schedule.most_in_a_day)
+        dose.close_to = taken if at - taken < usual / 2 else None
+    return dose
+
+
+def pass_slot(unit: Unit, person: Person, reminder: Reminder, slot: datetime) -> None:
+    reminder.last_slot = slot
+    wait_for(unit, person, reminder, next(reminder.schedule.slots_after(slot, person.zone), None))
+
+
+@when_due(Reminder)
+def _ring(unit: Unit, reminder: Reminder) -> None:
+    person, slot = person_of(unit, reminder.person), reminder.slot
+    if slot is None:
+        return
+    if reminder.medicine:
+        dose = next_dose(unit, person, reminder, slot)
+        unit.put(unit.get(Dose, dose.id) or dose)
+    else:
+        reminder.rang = reminder.ask_from = instant(slot, person.zone)
+    pass_slot(unit, person, reminder, slot)
+
+
+def mark_heard(unit: Unit, reminder: Reminder) -> None:
+    reminder.ask_from, reminder.asked = None, unit.now
+    reminder.expires = None if reminder.slot else unit.now + HEARD_FOR
+    unit.put(reminder)
+
+
+def _waiting(unit: Unit, person: Person, reminder: Reminder, since: datetime) -> Waiting:
+    say = person.locale.say
+    when = when_said(person.locale, person, reminder.rang or since, unit.now)
+    speech = say(
+        "reminders.now" if unit.now - since < FRESH else "reminders.late", what=reminder.what, when=when
+    )
+    card: Card = {
+        "kind": "reminder",
+        "tone": "neutral",
+        "label": say("reminders.label"),
+        "title": reminder.what,
+        "sections": [{"style": "text", "lines": [{"text": when}]}],
+        "actions": [
+            button(say(f"reminders.button.{each}"), each, reminder.id) for each in ("done", "snooze")
+        ],
+    }
+    waiting_id = f"{reminder.id}-{since.timestamp():.0f}"
+    return Waiting(
+        waiting_id, "reminder", speech, lambda: mark_heard(unit, reminder), {"medicine": False}, card
+    )
+
+
+@waits
+def _reminders(unit: Unit, person_id: str) -> Iterable[Waiting]:
+    return [
+        _waiting(unit, person_of(unit, person_id), reminder, reminder.ask_from)
+        for reminder in reminders_of(unit, person_id)
+        if reminder.ask_from and reminder.ask_from <= unit.now
+    ]

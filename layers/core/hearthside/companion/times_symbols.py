@@ -1,0 +1,95 @@
+"""Turns a time in any of our languages into one line of symbols, which a single grammar then reads.
+
+"Kal shaam saade paanch baje" and "tomorrow evening at 5.30" both end in `tomorrow evening ... 5:30`.
+The words are data, in times_words/.
+"""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from hearthside.wording import Language
+
+# Hindi is written in either script, and with English words among its own.
+_WORD_FILES: dict[Language, tuple[str, ...]] = {
+    "en": ("en",),
+    "es": ("es",),
+    "hi": ("en", "hi"),
+    "hi-Latn": ("en", "hi"),
+}
+_MARKS = re.compile(r"[\u0300-\u036f\u093c\u200b-\u200f\u00ad\ufeff'’ʼ`]")
+_ISO_TIME = re.compile(r"(?<=\d{4}-\d\d-\d\d)[t ](\d\d:\d\d)(?::\d\d(?:\.\d+)?)?")
+_TOKEN = re.compile(
+    r"\d{4}-\d\d-\d\d|\d{1,2}[/.-]\d{1,2}[/.-]\d{4}|\d{1,2}/\d{1,2}(?:/\d\d)?|\d{1,2}[:.]\d\d(?::00)?(?!\d)|\d\.5(?!\d)"
+    r"|\d+|(?:[^\W\d_]|[\u0900-\u0963])+|[,;&@+]|(?<=[\dm])\s?[-–]\s?(?=\d)"
+)
+UNKNOWN = "_"
+
+
+@dataclass(frozen=True)
+class _Words:
+    phrases: dict[tuple[str, ...], str]
+    longest: int
+    rewrites: list[tuple[re.Pattern[str], str]]
+
+
+def _tokens(text: str) -> list[str]:
+    text = _MARKS.sub("", unicodedata.normalize("NFKD", text)).casefold().replace("ँ", "ं")
+    text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
+    return [token.strip() for token in _TOKEN.findall(_ISO_TIME.sub(r" at \1 exact ", text))]
+
+
+@cache
+def _words(names: tuple[str, ...]) -> _Words:
+    phrases: dict[tuple[str, ...], str] = {}
+    rewrites: list[tuple[re.Pattern[str], str]] = []
+    for name in ("shared", *names):
+        table = tomllib.loads((files(__package__) / "times_words" / f"{name}.toml").read_text("utf-8"))
+        numbered = {
+            f"{shape}".format(place): ways
+            for shape, first, key in (
+                ("{}", 0, "numbers"),
+                ("{} th", 1, "ordinals"),
+                ("w{}", 0, "weekdays"),
+                ("m{}", 1, "months"),
+            )
+            for place, ways in enumerate(table.get(key, []), first)
+        }
+        for symbol, ways in (*numbered.items(), *table["words"].items()):
+            phrases |= {tuple(_tokens(way)): symbol for way in ways.split("|") if way}
+        rewrites += [(re.compile(rf"(?<!\S)(?:{old})(?!\S)"), new) for old, new in table["rewrites"]]
+    return _Words(phrases, max(map(len, phrases)), rewrites)
+
+
+def _translate(tokens: list[str], words: _Words) -> tuple[int, str]:
+    """How many words were not known, and the symbols."""
+    symbols, place = [], 0
+    while place < len(tokens):
+        for length in range(min(words.longest, len(tokens) - place), 0, -1):
+            if (symbol := words.phrases.get(tuple(tokens[place : place + length]))) is not None:
+                break
+        else:
+            symbol = (
+                tokens[place] if tokens[place][0].isdigit() else "to" if tokens[place] in "-–" else UNKNOWN
+            )
+        symbols += symbol.split()
+        place += length
+    line = " ".join(symbols)
+    for old, new in words.rewrites:
+        line = old.sub(new, line)
+    return symbols.count(UNKNOWN), " ".join(line.split())
+
+
+def to_symbols(text: str, language: Language, *, any_language: bool = True) -> str:
+    """People mix and switch languages, so another is used if it knows more of the words."""
+    tokens = _tokens(text)
+    unknown, line = _translate(tokens, _words(_WORD_FILES[language]))
+    for names in dict.fromkeys(_WORD_FILES.values()) if unknown and any_language else ():
+        other = _translate(tokens, _words(names))
+        # One look-alike, such as Hindi "do" or Spanish "once", is no change of language.
+        if other[0] < unknown and other[0] <= unknown // 2:
+            unknown, line = other
+    return line

@@ -1,0 +1,99 @@
+"""Reminders and doses."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hearthside.base.replies import Refusal, Reply
+from hearthside.companion import reminders_managing as managing
+from hearthside.companion.doses_answers import did_i_take
+from hearthside.companion.reminders_changes import ask_or_do
+from hearthside.companion.reminders_moving import Move, zone_of
+from hearthside.server.catalog import Short, Words, tool
+from hearthside.turns import Turn
+from hearthside.wording.words import has_text
+
+Action = Literal[
+    "list",
+    "change",
+    "cancel",
+    "snooze",
+    "done",
+    "taken",
+    "skipped",
+    "not_taken",
+    "did_i_take",
+    "should_i_take",
+    "moved",
+]
+
+
+def _check_allowed(turn: Turn) -> None:
+    if turn.contact and not turn.contact.may_manage:
+        raise Refusal("contacts.may_not_manage", name=turn.person.name)
+
+
+@tool("Set a reminder", roles=["person", "contact"], words=["what", "when"])
+def set_reminder(
+    turn: Turn,
+    what: Annotated[Short, Field(description="What to be reminded of, in their words, without the time.")],
+    when: Annotated[
+        Short,
+        Field(description="The time as spoken: `every day at 8`, `in ten minutes`. Never add a.m. or p.m."),
+    ],
+    medicine: Annotated[
+        bool | None, Field(description="True if this is a dose of medicine, which is then asked about.")
+    ] = None,
+) -> Reply:
+    """Call this when someone wants a reminder or an alarm, once or repeating, including for medicine. It is
+    read back for a yes. If the result has `needs: when`, ask its question, then call again with `when` as
+    `when_so_far`, a comma and their answer; or with their answer alone if they give a whole new time.
+    """
+    _check_allowed(turn)
+    if not has_text(what):
+        raise Refusal("errors.missing", name="what")
+    return managing.set_one(turn, what, when, medicine)
+
+
+@tool("Manage reminders", roles=["person", "contact"], words=["text", "what", "when", "new_what"])
+def manage_reminders(
+    turn: Turn,
+    action: Action = "list",
+    what: Annotated[
+        str | None,
+        Field(
+            max_length=1000,
+            description="Which reminder or medicine, as they named it, or `all`. Omit for `it`.",
+        ),
+    ] = None,
+    when: Annotated[
+        Short | None,
+        Field(description="As spoken: the new time for change, how long for snooze, else which day or dose."),
+    ] = None,
+    new_what: Annotated[Short | None, Field(description="For change: the reminder's new words.")] = None,
+    place: Annotated[
+        Short | None, Field(description="For moved: the IANA time zone if you know it, or else the city.")
+    ] = None,
+    text: Annotated[Words | None, Field(description="All that the person said, verbatim.")] = None,
+) -> Reply:
+    """Call this for reminders that exist: to list, change, cancel, snooze or finish (`done`) one; when the
+    person says that a dose was `taken`, `skipped` or `not_taken` yet; for "did I take my tablet?"
+    (`did_i_take`); for any question on whether or how much to take (`should_i_take`); and when they have
+    `moved` or travelled to another time zone. Never give dosing advice or tell them to take a late dose.
+    """
+    _check_allowed(turn)
+    match action:
+        case "list":
+            return managing.listing(turn, what, when)
+        case "change":
+            return managing.change(turn, what, when, new_what)
+        case "cancel":
+            return managing.cancel(turn, what, when)
+        case "snooze":
+            return managing.snooze(turn, what, when)
+        case "did_i_take" | "should_i_take":
+            return did_i_take(turn, what, when, wants_advice=action == "should_i_take")
+        case "moved":
+            return ask_or_do(turn, Move(time_zone=zone_of(place or what or "")))
+        case _:
+            return managing.done(turn, what, when, "taken" if action == "done" else action)
