@@ -1,14 +1,19 @@
-"""What follows every turn: keeping the thread, and saying that Hearthside is an AI."""
+"""What follows every turn: keeping the thread, counting, and saying that Hearthside is an AI."""
 
 from hearthside.base.cards import lines
 from hearthside.base.replies import Reply, spoken
-from hearthside.companion.cues import read_cues
-from hearthside.companion.rapport import SHADOW, Rapport, rapport_of
+from hearthside.companion.cues import Mood, read_cues
+from hearthside.companion.engagement import Signals, count
+from hearthside.companion.rapport import Rapport, rapport_of
+from hearthside.companion.wariness import take_care
 from hearthside.turns import Turn, after_turn
 
 SAY_AI_EVERY = 15
+# So that one long story does not set the usual.
+MAX_WORDS_COUNTED = 100
 # Where Hearthside talks as company. Elsewhere it is reading back a task.
 _CHATS = ("share_moment", "check_in")
+_COUNTED = (*_CHATS, "notify_trusted_contact")
 _PRESSING = ("emergency", "alert")
 
 
@@ -19,7 +24,8 @@ def _keep_the_thread(turn: Turn, reply: Reply) -> None:
         return
     rapport = rapport_of(unit, turn.person)
     if turn.grade.level != "green":
-        rapport.wary_until = unit.now + SHADOW
+        take_care(unit, turn.person, rapport, turn.words, turn.grade, turn.locale.language)
+    count(unit, turn.person, *_signals(turn, rapport))
     if not rapport.in_conversation(unit.now):
         rapport.turns_running = rapport.turns_since_ai = 0
     rapport.turns_running += 1
@@ -27,6 +33,22 @@ def _keep_the_thread(turn: Turn, reply: Reply) -> None:
     _say_ai(turn, reply, rapport)
     rapport.last_turn, rapport.asked = unit.now, reply.speech.endswith("?")
     unit.put(rapport)
+
+
+def _signals(turn: Turn, rapport: Rapport) -> tuple[Signals, Mood | None]:
+    """Family may see what is made of these counts, so safety checks and worrying words add nothing."""
+    if turn.tool not in _COUNTED or turn.grade.level != "green":
+        return Signals(), None
+    cues = read_cues(turn.words)
+    answering = rapport.in_conversation(turn.unit.now) and rapport.asked
+    signals = Signals(
+        elaboration=min(max(cues.length - 3, 0), MAX_WORDS_COUNTED),
+        initiative=int(not answering),
+        disclosure=int(cues.own_life),
+        reciprocity=int((answering and cues.length > 0) or cues.asks or "thanks" in cues.about),
+    )
+    # A mood in a message to one contact is not for the others.
+    return signals, cues.mood if turn.tool == "share_moment" else None
 
 
 def _say_ai(turn: Turn, reply: Reply, rapport: Rapport) -> None:

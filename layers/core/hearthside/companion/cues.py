@@ -42,7 +42,8 @@ def read_cues(text: str) -> Cues:
 
 def denied(words: list[str], hit: Hit) -> bool:
     before, after = words[max(0, hit.start - 4) : hit.start], words[hit.end : hit.end + 2]
-    return not (_NOT_BEFORE.isdisjoint(before) and _NOT_AFTER.isdisjoint(after))
+    # "I can't wait for the party" denies nothing.
+    return "wait" not in before and not (_NOT_BEFORE.isdisjoint(before) and _NOT_AFTER.isdisjoint(after))
 
 
 def _cue(words: list[str], hit: Hit) -> str | None:

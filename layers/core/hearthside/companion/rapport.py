@@ -11,7 +11,7 @@ from hearthside.base.unit import Unit
 # A longer silence ends a conversation.
 PAUSE = timedelta(minutes=15)
 # Words this close to a warning may be the rest of the same story.
-SHADOW = timedelta(minutes=30)
+SHADOW = timedelta(minutes=15)
 
 
 class Rapport(Record):
@@ -28,6 +28,8 @@ class Rapport(Record):
     # Hearthside's last words were a question.
     asked: bool = False
     wary_until: AwareDatetime | None = None
+    # Digests of the names and relations in worrying words, and until when talk of them is not made light of.
+    wary_of: dict[str, AwareDatetime] = {}
 
     def in_conversation(self, now: datetime) -> bool:
         return self.last_turn is not None and now - self.last_turn < PAUSE

@@ -12,7 +12,7 @@ _PARTING = ("goodnight", "goodbye")
 _TOPICS = ("past", "garden", "pet", "food", "outing", "pastime")
 
 
-def kind_of_reply(cues: Cues, rapport: Rapport, now: datetime) -> str:
+def kind_of_reply(cues: Cues, rapport: Rapport, now: datetime, *, wary: bool) -> str:
     heard = {*cues.about, cues.mood}
 
     def first(*kinds: str) -> str | None:
@@ -23,7 +23,7 @@ def kind_of_reply(cues: Cues, rapport: Rapport, now: datetime) -> str:
         return "gentle" if going_on and hard == rapport.last_reply else hard
     if parting := first(*_PARTING):
         return parting
-    if rapport.is_wary(now):
+    if wary:
         return "gentle"
     if "how_are_you" in heard:
         return "how_are_you"
@@ -38,8 +38,8 @@ def kind_of_reply(cues: Cues, rapport: Rapport, now: datetime) -> str:
     return "short" if cues.length <= 3 else "answered" if answering else "other"
 
 
-def is_hard(kind: str) -> bool:
-    return kind in (*_HARD, "gentle")
+def is_hard(cues: Cues) -> bool:
+    return not {*cues.about, cues.mood}.isdisjoint(_HARD)
 
 
 def word_reply(kind: str, rapport: Rapport, locale: Locale, **values: object) -> str:

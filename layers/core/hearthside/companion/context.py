@@ -1,0 +1,33 @@
+"""The little that a host should know before a turn. It reads live records only."""
+
+from typing import Any
+
+from hearthside.accounts.households import Person
+from hearthside.base.unit import Unit
+from hearthside.circle.contacts import Circle
+from hearthside.companion.memory import book_of
+from hearthside.companion.rapport import rapport_of
+
+
+def introduction(unit: Unit, person: Person) -> dict[str, Any]:
+    """Nothing that someone else in the home would not know."""
+    return {
+        "name": person.name,
+        "language": person.locale.language,
+        "plain_words": person.locale.plain,
+        "local_time": person.local(unit.now).isoformat(timespec="minutes"),
+    }
+
+
+def context_of(unit: Unit, person: Person) -> dict[str, Any]:
+    book, today = book_of(unit, person), person.local(unit.now).date()
+    coming = [each.memory.text for each in book.follow_ups if each.on > today][:3]
+    contacts = [contact for contact in unit.need(Circle).contacts if not contact.is_responder]
+    return {
+        **introduction(unit, person),
+        "first_meeting": rapport_of(unit, person).said_ai is None,
+        "contacts": [{"name": contact.name, "relation": contact.relation} for contact in contacts],
+        "coming_up": coming,
+        "remembered": [memory.text for memory in book.recent[::-1] if memory.text not in coming],
+        "impression": book.emerging,
+    }

@@ -1,0 +1,212 @@
+"""The person's say over what is remembered: hearing it, adding to it, correcting it and forgetting it."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+
+from hearthside.accounts.households import Person
+from hearthside.base.cards import Card, Line, note
+from hearthside.base.replies import Refusal, Reply, spoken
+from hearthside.base.unit import Unit
+from hearthside.circle.proposals import Deed, Yes, propose
+from hearthside.companion import follow_ups
+from hearthside.companion.engagement import Days
+from hearthside.companion.memory import (
+    EVERYTHING,
+    Book,
+    Memory,
+    book_of,
+    filed_under,
+    forget,
+    forget_everything,
+    recall,
+    remember,
+)
+from hearthside.companion.mentions import ANY_LANGUAGE, Sentence
+from hearthside.companion.times import find_day
+from hearthside.companion.topics import holds_a_secret, topics_of
+from hearthside.turns import Turn
+from hearthside.wording.words import plain
+
+MAX_CHARACTERS = 200
+PAGE = 4
+# More than can be read back in one breath is forgotten only on a yes.
+FORGET_AT_ONCE = 3
+_MAX_SPOKEN_WORDS = 55
+_NOT = re.compile(r",|\b(?:not|no|nahi|nahin)\b|नहीं", re.IGNORECASE)
+
+
+def _page(memories: Sequence[Memory], page: int) -> tuple[list[Memory], int]:
+    """One page, and how many come after it. A page is what can be said in about 20 seconds."""
+    pages: list[list[Memory]] = [[]]
+    for memory in memories:
+        words = sum(len(each.text.split()) for each in (*pages[-1], memory))
+        if pages[-1] and (len(pages[-1]) == PAGE or words > _MAX_SPOKEN_WORDS):
+            pages.append([])
+        pages[-1].append(memory)
+    return pages[page - 1] if page <= len(pages) else [], sum(map(len, pages[page:]))
+
+
+def tell_what_is_remembered(turn: Turn, about: str | None, page: int) -> Reply:
+    book, topics = book_of(turn.unit, turn.person), topics_of(about or "")
+    shown, more = _page(
+        recall(turn.unit, book, topics) if topics else filed_under(turn.unit, book, [EVERYTHING]), page
+    )
+    emerging = book.emerging if not topics and page == 1 else None
+    facts = {"memories": [memory.text for memory in shown], "more": more, "impression": emerging}
+    if not shown:
+        speech = turn.say("memory.no_more" if page > 1 else "memory.not_found" if topics else "memory.empty")
+        return Reply(spoken(speech, emerging), facts, note(speech))
+    rows: list[Line] = [
+        {
+            "text": memory.text,
+            "action": {
+                "label": turn.say("memory.forget"),
+                "tool": "manage_memory",
+                "arguments": {"action": "forget", "about": memory.text, "who": turn.person.name},
+            },
+        }
+        for memory in shown
+    ]
+    card: Card = {
+        "kind": "memories",
+        "tone": "neutral",
+        "title": turn.say("memory.title"),
+        "sections": [{"style": "rows", "lines": rows}],
+        "actions": [],
+    }
+    card["sections"].append(
+        {"style": "text", "lines": [{"text": spoken(emerging, turn.say("memory.private"))}]}
+    )
+    if more:
+        arguments = {"action": "recall", "about": about, "page": page + 1, "who": turn.person.name}
+        card["actions"].append(
+            {"label": turn.say("memory.next"), "tool": "manage_memory", "arguments": arguments}
+        )
+    ending = turn.say("memory.more") if more else None if topics else turn.say("memory.yours")
+    return Reply(spoken(turn.say("memory.here"), *(memory.text for memory in shown), ending), facts, card)
+
+
+def dictated(text: str) -> str | None:
+    """What follows "remember that", if the words open that way."""
+    parts = text.split(maxsplit=4)
+    hits = ANY_LANGUAGE.find([plain(part) for part in parts[:4]])
+    hit = next(hits, None)
+    return " ".join(parts[hit.end :]) if hit and hit.start == 0 and hit.label == "dictates" else None
+
+
+def _in_their_words(turn: Turn, text: str) -> Memory:
+    text = " ".join(text.replace('"', "'").split())
+    if len(text) > MAX_CHARACTERS:
+        raise Refusal("memory.too_long", limit=MAX_CHARACTERS)
+    if holds_a_secret(text):
+        raise Refusal("memory.secret")
+    return Memory(text=turn.say("memory.dictated", text=text), topics=topics_of(text), kept=turn.unit.now)
+
+
+def dictate(turn: Turn, text: str) -> Reply:
+    memory = _in_their_words(turn, text)
+    remember(turn.unit, book_of(turn.unit, turn.person), memory)
+    return _done(spoken(turn.say("memory.kept"), memory.text), remembered=[memory.text])
+
+
+def _done(speech: str, **facts: object) -> Reply:
+    return Reply(speech, {"status": "done", **facts}, note(speech))
+
+
+def _meant(unit: Unit, book: Book, about: str | None) -> list[Memory]:
+    """The memories that have every topic named. With none named, whatever was kept last."""
+    if topics := topics_of(about or ""):
+        filed = filed_under(unit, book, topics)
+        # A button passes one memory's whole text.
+        tapped = [memory for memory in filed if memory.text == about]
+        return tapped or [memory for memory in filed if set(topics) <= set(memory.topics)]
+    held = book.at_hand()
+    return [memory for memory in held if held[-1].kept - memory.kept < timedelta(seconds=1)]
+
+
+def correct(turn: Turn, about: str | None, text: str) -> Reply:
+    unit, book = turn.unit, book_of(turn.unit, turn.person)
+    topics = topics_of(about or "")
+    found = recall(unit, book, topics) if topics else book.at_hand()[::-1]
+    if not found:
+        raise Refusal("memory.not_found")
+    changed = _new_day(turn, found, text) or _new_name(turn, found, text)
+    if not changed and len(found) > 1 and topics:
+        raise Refusal("memory.which", memories=spoken(*(memory.text for memory in found[:2])))
+    changed = changed or [(found[0], _in_their_words(turn, text))]
+    _drop(unit, book, [old for old, _ in changed])
+    for _, new in changed:
+        follow_ups.keep(unit, turn.person, book, new, turn.locale)
+    texts = [new.text for _, new in changed]
+    return _done(spoken(turn.say("memory.corrected"), *texts[:FORGET_AT_ONCE]), remembered=texts)
+
+
+def _new_day(turn: Turn, found: list[Memory], text: str) -> list[tuple[Memory, Memory]]:
+    old = next((memory for memory in found if memory.what), None)
+    today = turn.person.local(turn.unit.now).date()
+    # "Sunday, not Saturday" names both days, and the one already kept is the wrong one.
+    days = [find_day(part, today, turn.locale.language) for part in (*_NOT.split(text), text)]
+    day = next((day for day in days if day and old and day != old.day), None)
+    if not (old and old.what and day):
+        return []
+    return [(old, follow_ups.event(turn.unit, turn.locale, old.what, day, old.weight, old.name))]
+
+
+def _new_name(turn: Turn, found: list[Memory], text: str) -> list[tuple[Memory, Memory]]:
+    wrong = next((memory.name for memory in found if memory.name), None)
+    sentence = Sentence(text, turn.locale.language)
+    names = [someone.name for someone in sentence.people() if someone.relation]
+    names += [word for at, word in enumerate(sentence.written) if sentence.is_name(at)]
+    right = next((name for name in names if name and plain(name) != plain(wrong or "")), None)
+    if not (wrong and right):
+        return []
+
+    def renamed(memory: Memory) -> Memory:
+        text, what = memory.text.replace(wrong, right), memory.what and memory.what.replace(wrong, right)
+        fields = {"text": text, "what": what, "name": right, "topics": topics_of(what or text)}
+        return memory.model_copy(update=fields)
+
+    return [(memory, renamed(memory)) for memory in found if memory.name == wrong][:20]
+
+
+def _drop(unit: Unit, book: Book, memories: Sequence[Memory]) -> None:
+    book.forgettings, book.emerging = book.forgettings + 1, None
+    forget(unit, book, memories)
+
+
+def forget_about(turn: Turn, about: str | None) -> Reply:
+    unit, book = turn.unit, book_of(turn.unit, turn.person)
+    found = _meant(unit, book, about)
+    if about and len(found) > FORGET_AT_ONCE:
+        question = turn.say("memory.ask_forget", count=len(found), newest=found[0].text)
+        return propose(unit, turn.person, Forget(about=about), question, title=question)
+    _drop(unit, book, found)
+    if not found:
+        return Reply(turn.say("memory.nothing_to_forget"), {"forgotten": 0})
+    speech = spoken(turn.say("memory.forgotten"), *(memory.text for memory in found[:FORGET_AT_ONCE]))
+    return _done(speech, forgotten=len(found))
+
+
+def ask_to_forget_everything(turn: Turn) -> Reply:
+    question = turn.say("memory.ask_forget_all")
+    return propose(turn.unit, turn.person, Forget(about=None), question, title=question)
+
+
+class Forget(Deed):
+    name = "forget"
+
+    # None is everything.
+    about: str | None
+
+    def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
+        book = book_of(unit, person)
+        if self.about:
+            _drop(unit, book, _meant(unit, book, self.about))
+            return Reply(person.locale.say("memory.forgotten_many"))
+        forget_everything(unit, book)
+        if days := unit.get(Days, person.id):
+            for day in days.days.values():
+                day.mood, day.manner, day.concern = None, None, False
+            unit.put(days)
+        return Reply(person.locale.say("memory.forgotten_all"))

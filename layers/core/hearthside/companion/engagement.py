@@ -1,0 +1,138 @@
+"""How much a person is talking, against their own usual. Only counts and single labels are stored."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+from statistics import fmean, median
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from hearthside.accounts.households import Person
+from hearthside.base.records import Scheduled
+from hearthside.base.unit import Unit
+from hearthside.companion.cues import Mood
+
+FORTNIGHT = 14
+MIN_DAYS = 7
+QUIETER, MORE_TALKATIVE = 0.6, 1.4
+EVENING = time(20)
+
+Band = Literal["quieter", "usual", "talkative", "too_early", "learning", "away"]
+Manner = Literal["cheerful", "calm", "tired", "low", "worried"]
+
+
+class Signals(NamedTuple):
+    # Words past the third in each turn.
+    elaboration: int = 0
+    # Conversations that they started, and things that they said unasked.
+    initiative: int = 0
+    # Turns about their own life or feelings.
+    disclosure: int = 0
+    # Answers, questions and thanks.
+    reciprocity: int = 0
+
+    def plus(self, other: "Signals") -> "Signals":
+        return Signals(*map(sum, zip(self, other, strict=True)))
+
+
+class Day(BaseModel):
+    whole: Signals = Signals()
+    # The evening summary is written before the day ends, so it compares this part alone.
+    by_evening: Signals = Signals()
+    away: bool = False
+    # What they said of themselves, and how they came across to Claude.
+    mood: Mood | None = None
+    manner: Manner | None = None
+    # Claude thought that family might want to call.
+    concern: bool = False
+    # Something worrying was said, so no mood or manner is shown for this day.
+    guarded: bool = False
+
+
+class Days(Scheduled):
+    """The last four weeks: a fortnight to show, and the fortnight that its first day is compared with."""
+
+    kind = "days"
+
+    person: str
+    since: date
+    days: dict[date, Day] = {}
+    # The day whose evening the job is waiting for.
+    evening: date | None = None
+    worry_sent: date | None = None
+    reflections: int = 0
+
+    def on(self, day: date) -> Day:
+        return self.days.get(day) or Day()
+
+    def write(self, day: date) -> Day:
+        return self.days.setdefault(day, Day())
+
+    def forget_old(self, today: date) -> None:
+        self.days = {day: held for day, held in self.days.items() if (today - day).days < 2 * FORTNIGHT}
+
+    def await_evening(self, person: Person, now: datetime) -> None:
+        local = person.local(now)
+        day = local.date() + timedelta(days=local.time() >= EVENING)
+        # A move to the west must not bring one evening round twice.
+        self.evening = max(day, self.evening + timedelta(days=1)) if self.evening else day
+        self.due = datetime.combine(self.evening, EVENING, person.zone)
+
+
+def days_of(unit: Unit, person: Person) -> Days:
+    return unit.get(Days, person.id) or Days(
+        id=person.id, person=person.id, since=person.local(unit.now).date()
+    )
+
+
+def count(unit: Unit, person: Person, signals: Signals, mood: Mood | None) -> None:
+    days, local = days_of(unit, person), person.local(unit.now)
+    day = days.write(local.date())
+    day.whole = day.whole.plus(signals)
+    if local.time() < EVENING:
+        day.by_evening = day.whole
+    day.mood = mood or day.mood
+    if not days.due:
+        days.await_evening(person, unit.now)
+    unit.put(days)
+
+
+def score(today: Signals, earlier: Sequence[Signals]) -> float | None:
+    """The mean over the signals of min(2, today / usual), or None while there is no usual.
+
+    A signal whose median is zero is left out: a person who never asks questions is not quiet for asking none.
+    """
+    if sum(map(any, earlier)) < MIN_DAYS:
+        return None
+    usual = [median(column) for column in zip(*earlier, strict=True)]
+    ratios = [min(2, now / typical) for now, typical in zip(today, usual, strict=True) if typical]
+    return fmean(ratios) if ratios else None
+
+
+class Reading(NamedTuple):
+    band: Band
+    score: float | None = None
+
+
+def reading(days: Days, day: date, part: Literal["whole", "by_evening", "so_far"] = "whole") -> Reading:
+    if days.on(day).away:
+        return Reading("away")
+    # The first day is left out, since it began part of the way through.
+    before = [days.on(each) for each in last_days(day - timedelta(days=1), FORTNIGHT) if each > days.since]
+    counts = [each.by_evening if part == "by_evening" else each.whole for each in (days.on(day), *before)]
+    found = score(counts[0], [held for held, each in zip(counts[1:], before, strict=True) if not each.away])
+    if found is None:
+        return Reading("learning")
+    if found < QUIETER:
+        return Reading("too_early") if part == "so_far" else Reading("quieter", found)
+    return Reading("talkative" if found > MORE_TALKATIVE else "usual", found)
+
+
+def last_days(last: date, how_many: int) -> list[date]:
+    return [last - timedelta(days=back) for back in reversed(range(how_many))]
+
+
+def is_quiet_spell(days: Days, today: date) -> bool:
+    """Four of the last five whole days were quieter than usual, yesterday among them."""
+    quiet = [reading(days, day).band == "quieter" for day in last_days(today - timedelta(days=1), 5)]
+    return quiet[-1] and sum(quiet) >= 4

@@ -1,0 +1,149 @@
+"""What can be remembered without Claude: dated events, people and likes. It never keeps a sentence."""
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import count, islice, takewhile
+from typing import NamedTuple
+
+from hearthside.companion.cues import denied
+from hearthside.companion.memory import Weight
+from hearthside.companion.mentions import ANY_LANGUAGE, Sentence, Someone, sentences_in
+from hearthside.companion.phrases import Hit
+from hearthside.companion.times import find_day
+from hearthside.wording import Locale
+from hearthside.wording.words import plain_words
+
+MAX_SENTENCES = 12
+MAX_SENTENCE_CHARACTERS = 400
+
+
+class Event(NamedTuple):
+    what: str
+    weight: Weight
+    name: str | None
+    day: date | None
+    # "called_off" or "moved".
+    changes: set[str]
+
+
+class Fact(NamedTuple):
+    text: str
+    name: str | None = None
+
+
+def extract(text: str, today: date, locale: Locale) -> Iterator[Event | Fact]:
+    earlier: list[Someone] = []
+    for sentence in sentences_in(text, locale.language)[:MAX_SENTENCES]:
+        if len(sentence.text) > MAX_SENTENCE_CHARACTERS:
+            continue
+        people = list(sentence.people())
+        for someone in people:
+            if someone.relation and someone.name:
+                yield Fact(locale.say("memory.person", name=someone.name, who=someone.relation), someone.name)
+        if liked := _liked(sentence):
+            yield Fact(locale.say("memory.likes", what=liked))
+        # "My grandson rang. He has a match on Saturday."
+        carried = earlier[-1:] if "pronouns" in ANY_LANGUAGE.labels(sentence.words[:1]) else []
+        if event := _event(sentence, people, carried, today, locale):
+            yield event
+        earlier = people or earlier
+
+
+def _run_of_content(sentence: Sentence, start: int) -> range:
+    start += sentence.word(start) in sentence.lists.articles
+    return range(start, start + len(list(islice(takewhile(sentence.is_content, count(start)), 3))))
+
+
+def _written(sentence: Sentence, places: range) -> str:
+    return " ".join(sentence.written[at] for at in places)
+
+
+def _after(sentence: Sentence, opener: str) -> Iterator[tuple[Hit, range]]:
+    for hit in sentence.lists.openers.find(sentence.words):
+        if (
+            hit.label == opener
+            and not denied(sentence.words, hit)
+            and (run := _run_of_content(sentence, hit.end))
+        ):
+            yield hit, run
+
+
+def _liked(sentence: Sentence) -> str | None:
+    return next(
+        (
+            _written(sentence, range(hit.end, run.stop))
+            for hit, run in _after(sentence, "likes")
+            if sentence.word(hit.end) != "my"
+        ),
+        None,
+    )
+
+
+def _event(
+    sentence: Sentence, people: list[Someone], carried: list[Someone], today: date, locale: Locale
+) -> Event | None:
+    changes = ANY_LANGUAGE.labels(sentence.words) & {"called_off", "moved"}
+    found = _listed_event(sentence, people, bool(changes)) or _other_event(sentence, locale)
+    day = find_day(sentence.text, today, locale.language) if found else None
+    if not found or not (day or "called_off" in changes):
+        return None
+    noun, weight, place = found
+    owner = _owner(sentence, people, place) or next(iter(carried), None)
+    if not owner:
+        own = "my" in sentence.words[max(0, place - 2) : place] or noun.endswith("appointment")
+        return Event(locale.say("memory.own" if own else "memory.the", what=noun), weight, None, day, changes)
+    of = sentence.written[owner.end] if sentence.word(owner.end) in sentence.lists.of else None
+    if of:
+        return Event(f"{owner} {of} {noun}", weight, owner.name, day, changes)
+    return Event(locale.say("memory.whose", who=owner, what=noun), weight, owner.name, day, changes)
+
+
+def _owner(sentence: Sentence, people: list[Someone], place: int) -> Someone | None:
+    """Whoever comes last before the event, unless "me" or "I" stands between. Else "la boda de mi nieta"."""
+    before = [someone for someone in people if someone.end <= place]
+    if before and {"i", "im", "me", "we", "us"}.isdisjoint(sentence.words[before[-1].end : place]):
+        return before[-1]
+    return next((each for each in people if each.start > place and sentence.lists.kind_after), None)
+
+
+def _listed_event(sentence: Sentence, people: list[Someone], changed: bool) -> tuple[str, Weight, int] | None:
+    lists = sentence.lists
+    hits = [hit for hit in lists.events.find(sentence.words) if changed or not denied(sentence.words, hit)]
+    company = people or "company" in ANY_LANGUAGE.labels(sentence.words)
+    hits = [hit for hit in hits if company or hit.label not in lists.in_company]
+    if not hits:
+        return None
+    # The gravest reading wins, and then the fullest: "lunch after the funeral" is not looked forward to.
+    hit = max(
+        hits, key=lambda hit: (("glad", "serious", "sad").index(lists.weights[hit.label]), len(hit.label))
+    )
+    noun, before = hit.label, hit.start - 1
+    as_said = sentence.words[hit.start : hit.end] == plain_words(hit.label)[-1:]
+    taken = any(someone.start <= before < someone.end for someone in people)
+    if (
+        as_said
+        and lists.kind_before
+        and sentence.is_content(before)
+        and not taken
+        and noun not in lists.in_company
+    ):
+        # A noun says which kind only after "a", "the" or an owner: not in "they play match after match".
+        if sentence.word(before - 1) in sentence.lists.no_names or sentence.possessive[before - 1]:
+            noun = f"{sentence.written[before]} {noun}"
+    elif as_said and sentence.word(hit.end) == lists.kind_after and sentence.is_content(hit.end + 1):
+        noun = f"{noun} {lists.kind_after} {sentence.written[hit.end + 1]}"
+    return noun, lists.weights[hit.label], hit.start
+
+
+def _other_event(sentence: Sentence, locale: Locale) -> tuple[str, Weight, int] | None:
+    """As in "I'm off to Leeds on Friday", and "I have choir practice on Friday"."""
+    for _, run in _after(sentence, "trip"):
+        if sentence.is_name(run.start):
+            return locale.say("memory.trip", place=_written(sentence, run)), "serious", run.start
+    for _, run in _after(sentence, "sees"):
+        if sentence.is_name(run.start):
+            return locale.say("memory.meeting", name=sentence.written[run.start]), "serious", run.start
+    for hit, run in (*_after(sentence, "has"), *_after(sentence, "plays")):
+        if sentence.word(run.stop) in ("on", "tomorrow", "tonight", "next", "this"):
+            return _written(sentence, run), "glad" if hit.label == "plays" else "serious", run.start
+    return None

@@ -1,0 +1,100 @@
+"""One piece of everyday talk: what is kept from it, and the reply."""
+
+from hearthside.base.replies import Reply
+from hearthside.companion import follow_ups, reflection
+from hearthside.companion.corrections import dictate, dictated
+from hearthside.companion.cues import Cues, read_cues
+from hearthside.companion.extractor import Event, extract
+from hearthside.companion.memory import Book, Memory, book_of, forget, remember
+from hearthside.companion.rapport import Rapport, rapport_of
+from hearthside.companion.smalltalk import is_hard, kind_of_reply, word_reply
+from hearthside.companion.topics import holds_a_secret, stems, topics_of
+from hearthside.companion.wariness import is_wary_of
+from hearthside.turns import Turn
+
+MAX_KEPT = 6
+
+
+def share(turn: Turn) -> Reply:
+    """For words that were graded green."""
+    unit, text = turn.unit, turn.words
+    rapport, cues = rapport_of(unit, turn.person), read_cues(text)
+    unit.put(rapport)
+    if "are_you_ai" in cues.about:
+        return Reply(word_reply("listening", rapport, turn.locale))
+    if not cues.asks and (fact := dictated(text)):
+        return remember_this(turn, fact)
+    return _take_in(turn, cues, rapport)
+
+
+def remember_this(turn: Turn, text: str) -> Reply:
+    """Kept in their own words, unless it is an event, which is asked about like any other."""
+    rapport, today = rapport_of(turn.unit, turn.person), turn.person.local(turn.unit.now).date()
+    is_event = any(isinstance(found, Event) and found.day for found in extract(text, today, turn.locale))
+    if is_event and not _is_wary(turn, rapport) and not holds_a_secret(text):
+        turn.unit.put(rapport)
+        return _take_in(turn, read_cues(text), rapport)
+    return dictate(turn, text)
+
+
+def _is_wary(turn: Turn, rapport: Rapport) -> bool:
+    return rapport.is_wary(turn.unit.now) or is_wary_of(turn.unit, rapport, stems(turn.words))
+
+
+def _take_in(turn: Turn, cues: Cues, rapport: Rapport) -> Reply:
+    unit, text, wary = turn.unit, turn.words, _is_wary(turn, rapport)
+    kept: list[Memory] = []
+    speech = None
+    if not wary and not holds_a_secret(text):
+        book = book_of(unit, turn.person)
+        follow_ups.already_told(unit, turn.person, book, text)
+        kept, speech = _keep(turn, book, cues, rapport)
+        reflection.hand_over(turn, book, cues, kept)
+    kind = kind_of_reply(cues, rapport, unit.now, wary=wary) if not speech else ""
+    speech = speech or word_reply(kind, rapport, turn.locale, name=turn.person.name)
+    return Reply(speech, {"remembered": [memory.text for memory in kept]})
+
+
+def _keep(turn: Turn, book: Book, cues: Cues, rapport: Rapport) -> tuple[list[Memory], str | None]:
+    """What was kept and, if there was news of an event, the reply to that."""
+    unit, locale = turn.unit, turn.locale
+    today = turn.person.local(unit.now).date()
+    kept: list[Memory] = []
+    speech = None
+    for found in list(extract(turn.words, today, locale))[:MAX_KEPT]:
+        if not isinstance(found, Event):
+            kept.append(
+                Memory(
+                    text=follow_ups.capital(found.text),
+                    topics=topics_of(found.text),
+                    kept=unit.now,
+                    name=found.name,
+                )
+            )
+            remember(unit, book, kept[-1])
+            continue
+        # Someone who is dreading a party is not told to look forward to it.
+        weight = "serious" if found.weight == "glad" and is_hard(cues) and not found.changes else found.weight
+        memory = follow_ups.event(unit, locale, found.what, found.day or today, weight, found.name)
+        known = follow_ups.same_event(book, memory, any_day=bool(found.changes))
+        if "called_off" in found.changes and "moved" not in found.changes:
+            if known:
+                forget(unit, book, known)
+                speech = word_reply("called_off", rapport, locale)
+            continue
+        if not found.day or found.day - today > follow_ups.MAX_AHEAD:
+            continue
+        if known:
+            # The fuller telling is kept: "the match is now on Sunday" does not lose whose match it is.
+            fullest = max([memory, *known], key=lambda each: len(each.topics))
+            memory = follow_ups.event(
+                unit, locale, fullest.what or found.what, found.day, weight, fullest.name
+            )
+            forget(unit, book, known)
+        follow_ups.keep(unit, turn.person, book, memory, locale)
+        kept.append(memory)
+        kind = {"glad": "ahead", "serious": "ahead_serious", "sad": "ahead_sad"}[weight]
+        if weight == "sad" or not (is_hard(cues) and not found.changes):
+            what = follow_ups.capital(memory.what or "")
+            speech = word_reply(kind, rapport, locale, what=what, day=locale.day(found.day))
+    return kept, speech

@@ -1,0 +1,123 @@
+"""Notes from family: read out once at a check-in, as someone else's words."""
+
+import re
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Literal
+
+from pydantic import AwareDatetime, BaseModel
+
+from hearthside.accounts.households import Person, person_of
+from hearthside.base.cards import Card, Section, lines
+from hearthside.base.records import Record, Scheduled, timed_id
+from hearthside.base.replies import Refusal, spoken
+from hearthside.base.unit import Unit
+from hearthside.base.waiting import Waiting, waits
+from hearthside.base.work import when_due
+from hearthside.circle.contacts import Circle, Contact
+from hearthside.safety.grading import grade
+from hearthside.wording.words import has_text
+
+MAX_CHARACTERS = 300
+MAX_WAITING = 5
+WAITS_FOR = timedelta(days=14)
+RETENTION = timedelta(days=30)
+
+# A double quotation mark would let a note seem to end, and what follows seem Hearthside's own words.
+_QUOTES = re.compile(r'["“”„‟«»＂″]')
+_MARKUP = re.compile(r"[<>]")
+_LINK = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
+
+
+class Written(BaseModel):
+    person: str
+    contact: str
+    text: str
+    left: AwareDatetime
+    state: Literal["waiting", "heard", "missed"] = "waiting"
+
+
+class Note(Scheduled, Written):
+    kind = "note"
+
+    # It has the signs of a scam, as it might if the sender's phone were in other hands.
+    suspect: bool = False
+
+
+class PastNote(Record, Written):
+    kind = "past_note"
+    shelf = "kept"
+
+
+def _waiting_from(unit: Unit, person: Person, contact: Contact) -> list[Note]:
+    return [note for note in unit.all(Note) if (note.person, note.contact) == (person.id, contact.id)]
+
+
+def leave(unit: Unit, person: Person, contact: Contact, text: str) -> None:
+    if not has_text(text):
+        raise Refusal("errors.missing", name="text")
+    text = " ".join(text.split())
+    waiting = _waiting_from(unit, person, contact)
+    if any(note.text == text for note in waiting):
+        return
+    if len(waiting) >= MAX_WAITING:
+        raise Refusal("notes.too_many", name=person.name, limit=MAX_WAITING)
+    graded = grade(text, "pasted")
+    note = Note(
+        id=timed_id(unit.now),
+        person=person.id,
+        contact=contact.id,
+        text=text,
+        left=unit.now,
+        suspect=graded.level != "green" and graded.category in ("scam", "pressure"),
+        due=unit.now + WAITS_FOR,
+    )
+    unit.put(note)
+
+
+def notes_from(unit: Unit, person: Person, contact: Contact) -> list[Written]:
+    """One contact's own notes, newest first."""
+    past = unit.all(PastNote, f"{person.id}.{contact.id}.", limit=10, reverse=True)
+    return [*reversed(_waiting_from(unit, person, contact)), *past]
+
+
+def _close(unit: Unit, note: Note, state: Literal["heard", "missed"]) -> None:
+    fields = {field: getattr(note, field) for field in Written.model_fields} | {"state": state}
+    unit.put(PastNote(**fields, id=f"{note.person}.{note.contact}.{note.id}", expires=unit.now + RETENTION))
+    unit.delete(note)
+
+
+@when_due(Note)
+def _never_heard(unit: Unit, note: Note) -> None:
+    _close(unit, note, "missed")
+
+
+@waits
+def _unheard(unit: Unit, person_id: str) -> Iterable[Waiting]:
+    for note in unit.all(Note):
+        if note.person == person_id and (contact := unit.need(Circle).active(note.contact)):
+            yield _read_out(unit, note, contact)
+
+
+def _read_out(unit: Unit, note: Note, contact: Contact) -> Waiting:
+    say = person_of(unit, note.person).locale.say
+    text = _QUOTES.sub("'", _MARKUP.sub(" ", _LINK.sub(say("notes.link"), note.text)))
+    ending = say("notes.suspect" if note.suspect else "notes.reply", contact=contact.name)
+    sections: list[Section] = [
+        {"style": "quote", "lines": lines(text)},
+        {"style": "text", "lines": lines(ending)},
+    ]
+    card: Card = {
+        "kind": "family_note",
+        "tone": "yellow" if note.suspect else "neutral",
+        "title": say("notes.title", contact=contact.name),
+        "sections": sections,
+        "actions": [],
+    }
+    facts = {
+        "from": contact.name,
+        "someone_elses_words": True,
+        "reply_with": {"tool": "notify_trusted_contact", "contact": contact.name},
+    }
+    speech = spoken(say("notes.read", contact=contact.name, text=text), ending)
+    return Waiting(note.id, "note", speech, lambda: _close(unit, note, "heard"), facts, card)

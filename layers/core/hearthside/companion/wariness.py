@@ -1,0 +1,80 @@
+"""Keeping anything worrying out of memory, and out of light talk afterwards."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from hearthside.accounts.households import Person
+from hearthside.base.unit import Unit
+from hearthside.circle.alarm import may_accuse
+from hearthside.circle.contacts import Circle
+from hearthside.circle.naming import pointed_to
+from hearthside.companion.engagement import days_of
+from hearthside.companion.memory import Book, Memory, forget
+from hearthside.companion.mentions import ANY_LANGUAGE, sentences_in
+from hearthside.companion.rapport import SHADOW, Rapport
+from hearthside.companion.topics import stems, topic_id
+from hearthside.safety.grading import Grade
+from hearthside.wording import Language
+from hearthside.wording.words import plain_words
+
+WARY_FOR = timedelta(days=90)
+MAX_WARY_OF = 20
+
+
+def is_wary_of(unit: Unit, rapport: Rapport, topics: Iterable[str]) -> bool:
+    return bool(rapport.wary_of) and any(
+        rapport.wary_of.get(topic_id(rapport.person, topic), unit.now) > unit.now for topic in topics
+    )
+
+
+def take_care(
+    unit: Unit, person: Person, rapport: Rapport, words: str, grade: Grade, language: Language
+) -> None:
+    """After worrying words, drop what led up to them and ask about nothing that they mention."""
+    rapport.wary_until = unit.now + SHADOW
+    days = days_of(unit, person)
+    # Family are not told that someone "seemed cheerful" on such a day.
+    days.write(person.local(unit.now).date()).guarded = True
+    unit.put(days)
+    book = unit.get(Book, person.id)
+    held = book.at_hand() if book else []
+    just_kept = [memory for memory in held if unit.now - memory.kept < SHADOW]
+    said = set(stems(words))
+    goes_on = "pronouns" in ANY_LANGUAGE.labels(plain_words(words)[:2])
+    related = [memory for memory in just_kept if goes_on or not said.isdisjoint(memory.topics)]
+    if may_accuse(grade):
+        about = " ".join([words, *(memory.text for memory in related)])
+        _be_wary_of(unit, rapport, _people(unit, about, held, language, relations=grade.category != "scam"))
+    if book:
+        book.follow_ups = [
+            each
+            for each in book.follow_ups
+            if said.isdisjoint(each.memory.topics) and not is_wary_of(unit, rapport, each.memory.topics)
+        ]
+        book.forgettings, book.emerging = book.forgettings + 1, None
+        forget(unit, book, related)
+
+
+def _people(unit: Unit, words: str, held: list[Memory], language: Language, *, relations: bool) -> list[str]:
+    """A scammer only claims to be a grandson, so a scam makes Hearthside wary of names alone."""
+    found = []
+    for sentence in sentences_in(words, language):
+        found += [someone.name or "" for someone in sentence.people()]
+        if relations:
+            names = [word for at, word in enumerate(sentence.words) if sentence.is_name(at)]
+            found += [*names, *(word for word in sentence.words if word in sentence.lists.relations)]
+    if relations:
+        contacts = unit.need(Circle).contacts
+        accused = pointed_to(contacts, words)
+        found += [f"{contact.name} {contact.relation}" for contact in contacts if contact.id in accused]
+    topics = stems(" ".join(found))
+    return [
+        *topics,
+        *stems(" ".join(m.name for m in held if m.name and not set(topics).isdisjoint(m.topics))),
+    ]
+
+
+def _be_wary_of(unit: Unit, rapport: Rapport, topics: list[str]) -> None:
+    fresh = {topic_id(rapport.person, topic): unit.now + WARY_FOR for topic in topics[:5]}
+    latest = sorted((rapport.wary_of | fresh).items(), key=lambda item: item[1])[-MAX_WARY_OF:]
+    rapport.wary_of = {topic: until for topic, until in latest if until > unit.now}
