@@ -33,7 +33,7 @@ browser: .venv/tools
 
 lock: $(BIN)/uv ## Pin requirements.txt after a change to pyproject.toml
 	$(BIN)/uv pip compile --quiet --system-certs --universal --python-version 3.11 --no-annotate \
-		--custom-compile-command "make lock" --extra lambda --group dev pyproject.toml -o requirements.txt
+		--custom-compile-command "make lock" --extra lambda --extra ocr --group dev pyproject.toml -o requirements.txt
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Hearthside needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
@@ -41,7 +41,7 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet --constraint requirements.txt uv
 
 .venv/product: pyproject.toml requirements.txt | $(BIN)/uv
-	$(INSTALL) --constraint requirements.txt --editable .
+	$(INSTALL) --constraint requirements.txt --editable '.[ocr]'
 	@touch $@
 
 .venv/tools: .venv/product

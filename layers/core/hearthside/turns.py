@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from hearthside.accounts.grants import Grant
 from hearthside.accounts.households import Household, Person
@@ -47,17 +48,28 @@ class Turn:
         return self.locale.say(key, **values)
 
 
-BEFORE: list[Callable[[Turn], None]] = []
-AFTER: list[Callable[[Turn, Reply], None]] = []
+class Hooks(NamedTuple):
+    instead: list[Callable[[Turn], Reply | None]]
+    before: list[Callable[[Turn], None]]
+    after: list[Callable[[Turn, Reply], None]]
+
+
+HOOKS = Hooks([], [], [])
+
+
+def instead_of_tool(hook: Callable[[Turn], Reply | None]) -> Callable[[Turn], Reply | None]:
+    """Runs first on a person's words. A reply from it is the whole answer, any warning included."""
+    HOOKS.instead.append(hook)
+    return hook
 
 
 def before_turn(hook: Callable[[Turn], None]) -> Callable[[Turn], None]:
     """Runs on each turn of a person's that carries words, before anything acts on the grade."""
-    BEFORE.append(hook)
+    HOOKS.before.append(hook)
     return hook
 
 
 def after_turn(hook: Callable[[Turn, Reply], None]) -> Callable[[Turn, Reply], None]:
     """Runs in the same transaction after each turn that a person started or answered."""
-    AFTER.append(hook)
+    HOOKS.after.append(hook)
     return hook

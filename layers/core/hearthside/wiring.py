@@ -18,6 +18,7 @@ def build(settings: Settings, folder: Path, own_url: str, *, offline: bool = Fal
         public_url=str(settings.public_url or own_url).rstrip("/"),
         senders=_senders(settings, offline),
         model=None if offline else _model(settings),
+        read_picture=_read_picture,
         country=settings.country,
         offline=offline,
     )
@@ -67,3 +68,9 @@ def _model(settings: Settings) -> Model | None:
     from hearthside.adapters.bedrock import Bedrock
 
     return Bedrock(settings.model_id)
+
+
+def _read_picture(content: bytes, model: Model | None) -> str:
+    from hearthside.adapters.pictures import read_picture
+
+    return read_picture(content, model)

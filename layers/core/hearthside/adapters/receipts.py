@@ -5,7 +5,7 @@ from typing import Any
 from hearthside.circle.receipts import Receipt
 
 # The carrier's words for a number that will never take a text. Other failures may pass.
-_DEAD_NUMBERS = ("invalid phone number", "invalid destination", "blocked as spam")
+_DEAD_NUMBERS = ("invalid phone number", "invalid destination")
 
 
 def from_ses(event: dict[str, Any]) -> Receipt | None:

@@ -71,6 +71,10 @@ class Model(Protocol):
         """One validated answer within ten seconds. Only background work may call this."""
 
 
+class Unreadable(Exception):
+    """A picture gave no words. The text is a key under `images` that says why."""
+
+
 def _real_time() -> datetime:
     return datetime.now(UTC)
 
@@ -83,6 +87,8 @@ class Services:
     # With no senders, every message goes to the on-screen phone.
     senders: Mapping[Channel, Sender] = field(default_factory=dict)
     model: Model | None = None
+    # The words in a picture, or Unreadable. Only background work may call this.
+    read_picture: Callable[[bytes, Model | None], str] | None = None
     clock: Callable[[], datetime] = _real_time
     # Whose emergency numbers to give when no household can be read.
     country: str = "US"

@@ -1,6 +1,7 @@
 """The web application, the same under uvicorn and behind Mangum."""
 
 import logging
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pkgutil import iter_modules
@@ -46,7 +47,8 @@ def create_app(
     grading.warm()
     app = FastAPI(
         openapi_url=None,
-        routes=[Route("/mcp", Endpoint(services))],
+        # The endpoint counts for itself, so that its refusal can be spoken.
+        routes=[Route("/mcp", Endpoint(services), max_body_size=sys.maxsize)],
         # A route that takes an upload states its own limit.
         max_body_size=MAX_BODY_BYTES * 2,
         # Its records would hold addresses with secrets in them, and people's words.

@@ -24,7 +24,7 @@ from hearthside.safety.grades import GREEN
 from hearthside.safety.grading import MAX_CHARACTERS, Grade, Source, grade, higher
 from hearthside.server import danger
 from hearthside.server.catalog import Tool, people_of
-from hearthside.turns import AFTER, BEFORE, Host, Turn
+from hearthside.turns import HOOKS, Hooks, Host, Turn
 from hearthside.wording import Locale
 from hearthside.wording.words import plain_words
 
@@ -73,19 +73,21 @@ def run_call(services: Services, caller: Caller | None, call: Call) -> Reply:
     if caller is None:
         return _without_the_store(services, None, call)
     try:
-        try:
-            arguments = _arguments(call)
-            return _take_turn(services, caller, call, lambda turn: call.tool.run(turn, **arguments))
-        except Refusal as refused:
-            # The tool's work is dropped, but the person was still heard and their danger still counts.
-            refusal = refused
-            return _take_turn(
-                services, caller, call, lambda turn: _refuse(turn.locale, refusal), refused=True
-            )
-    except Exception as error:  # noqa: BLE001 - whatever broke, an emergency is still answered
+        arguments = _arguments(call)
+        return _take_turn(services, caller, call, lambda turn: call.tool.run(turn, **arguments), HOOKS)
+    except Refusal as refused:
+        refusal, hooks = refused, HOOKS._replace(after=[])
+    except StoreUnavailable as error:
+        return _without_the_store(services, caller, call, error)
+    except Exception as error:  # noqa: BLE001 - a fault in one feature must not stop an alert
         log_failure("Tool failed", error, tool=call.tool.name, household=caller.household)
-        services.count("StoreUnavailable" if isinstance(error, StoreUnavailable) else "ToolFailed")
-        return _without_the_store(services, caller, call)
+        services.count("ToolFailed")
+        refusal, hooks = Refusal("errors.fault"), Hooks([], [], [])
+    # The tool's work is dropped, but the person was still heard and their danger still counts.
+    try:
+        return _take_turn(services, caller, call, lambda turn: _refuse(turn.locale, refusal), hooks)
+    except Exception as error:  # noqa: BLE001 - whatever broke, an emergency is still answered
+        return _without_the_store(services, caller, call, error)
 
 
 def answer_elicitation(
@@ -122,8 +124,15 @@ def _in_their_language(locale: Locale, call: Call) -> Locale:
     return locale.model_copy(update={"language": spoke}) if spoke and spoke != locale.language else locale
 
 
-def _without_the_store(services: Services, caller: Caller | None, call: Call) -> Reply:
+def _without_the_store(
+    services: Services, caller: Caller | None, call: Call, error: Exception | None = None
+) -> Reply:
+    if error:
+        log_failure("Call failed", error, tool=call.tool.name)
+        services.count("StoreUnavailable" if isinstance(error, StoreUnavailable) else "ToolFailed")
     locale = _in_their_language(locale_of(services, caller), call)
+    if call.tool.name == "answer_are_you_okay" and call.raw.get("okay") is False:
+        call = replace(call, grade=higher(call.grade, danger.CALL_FOR_HELP))
     if call.grade.level == "green":
         number = emergency_number(locale)
         return Reply(
@@ -166,7 +175,7 @@ def _who_may_be_speaking(people: list[Person], who: object) -> list[Person]:
 
 
 def _take_turn(
-    services: Services, caller: Caller, call: Call, act: Callable[[Turn], Reply], *, refused: bool = False
+    services: Services, caller: Caller, call: Call, act: Callable[[Turn], Reply], hooks: Hooks
 ) -> Reply:
     def take(unit: Unit) -> Reply:
         maybe = _who_may_be_speaking(people_of(unit, caller.grant), call.raw.get("who"))
@@ -185,7 +194,7 @@ def _take_turn(
             source=call.source,
             grade=call.grade,
         )
-        reply = _act_or_ask_who(turn, call, act) if contact else _person_turn(turn, call, act, refused)
+        reply = _act_or_ask_who(turn, call, act) if contact else _person_turn(turn, call, act, hooks)
         if call.tool.words or call.words:
             graded = {"level": turn.grade.level, "urgent": turn.grade.urgent}
             reply.facts = {**graded, "language": turn.locale.language, **reply.facts}
@@ -202,15 +211,18 @@ def _act_or_ask_who(turn: Turn, call: Call, act: Callable[[Turn], Reply]) -> Rep
     return Reply(danger.who_is_it(turn), {"needs": "who", "people": [person.name for person in turn.maybe]})
 
 
-def _person_turn(turn: Turn, call: Call, act: Callable[[Turn], Reply], refused: bool) -> Reply:
+def _person_turn(turn: Turn, call: Call, act: Callable[[Turn], Reply], hooks: Hooks) -> Reply:
     known = len(turn.maybe) == 1
-    if known and call.words:
-        for before in BEFORE:
+    reply = _answer_to_are_you_okay(turn, call)
+    for instead in hooks.instead if call.words else []:
+        reply = reply or instead(turn)
+    if known and call.words and not reply:
+        for before in hooks.before:
             before(turn)
-    reply = _answer_to_are_you_okay(turn, call) or _warn_then_act(turn, call, act)
+    reply = reply or _warn_then_act(turn, call, act)
     if known and call.tool.hears:
         hear(turn.unit, turn.person, well=not (turn.grade.urgent or reply.facts.get("urgent")))
-        for after in [] if refused else AFTER:
+        for after in hooks.after:
             after(turn, reply)
     return reply
 
@@ -230,7 +242,8 @@ def _answer_to_are_you_okay(turn: Turn, call: Call) -> Reply | None:
 def _warn_then_act(turn: Turn, call: Call, act: Callable[[Turn], Reply]) -> Reply:
     if turn.grade.level == "green":
         return _act_or_ask_who(turn, call, act)
-    if len(turn.maybe) > 1 or (turn.grade.urgent and not call.tool.despite_danger):
+    must_ask_who = len(turn.maybe) > 1 and not (call.tool.despite_danger and call.tool.anyone_may_speak)
+    if must_ask_who or (turn.grade.urgent and not call.tool.despite_danger):
         return danger.respond(turn)
     done = act(turn)
     if "level" in done.facts:

@@ -76,12 +76,16 @@ class Endpoint:
                 return _error(413, types.INVALID_REQUEST, visit.say("errors.too_big"))
         try:
             # Half of an emoji, left by a host that cut text short, becomes "?" and not a failure.
-            body = json.dumps(json.loads(body), ensure_ascii=False).encode(errors="replace")
+            sent = json.loads(body)
+            body = json.dumps(sent, ensure_ascii=False).encode(errors="replace")
         except (ValueError, RecursionError):
             return _error(400, types.PARSE_ERROR, visit.say("errors.malformed"))
         try:
             message = types.jsonrpc_message_adapter.validate_json(body, by_name=False)
         except ValueError:
+            message = None
+        # A request with a bad id would pass for a notification, and get no answer at all.
+        if message is None or (isinstance(message, types.JSONRPCNotification) and "id" in sent):
             return _error(400, types.INVALID_REQUEST, visit.say("errors.malformed"))
         return await handshake_era.post(request, visit, message) if handshake else _modern(body)
 
