@@ -110,8 +110,14 @@ def _deadline(unit: Unit, dose: Dose) -> None:
 
 
 def _tell_family(unit: Unit, person: Person, dose: Dose) -> None:
-    earlier = [each.family_told for each in recent_doses(unit, person.id) if each.family_told]
-    if any(unit.now - told < ONE_MESSAGE_PER for told in earlier) or unit.now - dose.at >= OPEN_FOR:
+    recent = recent_doses(unit, person.id)
+    if any(each.family_told and unit.now - each.family_told < ONE_MESSAGE_PER for each in recent):
+        return
+    # A dose that a later one overtook, in an outage or a move, was never asked about.
+    overtaken = any(
+        each.reminder == dose.reminder and dose.at < each.at and not each.is_open for each in recent
+    )
+    if overtaken or unit.now - dose.at >= OPEN_FOR:
         return
     # In hospital or on a visit, nobody is there to answer.
     if watch_of(unit, person).is_away(unit.now):
@@ -154,7 +160,7 @@ def _waiting(unit: Unit, person: Person, doses: list[Dose]) -> Waiting:
     names = person.locale.listed([dose.what for dose in doses])
     when = when_said(person.locale, person, first.at, unit.now)
     close_to = max((dose.close_to for dose in doses if dose.close_to), default=None)
-    overdue = unit.now - first.at >= FRESH or any(dose.asked for dose in doses)
+    overdue = unit.now - first.at >= FRESH or any(dose.asks for dose in doses if dose.asked)
     if close_to:
         last = when_said(person.locale, person, close_to, unit.now)
         speech = spoken(say("doses.close", what=names, when=when, last=last), say("doses.no_advice"))

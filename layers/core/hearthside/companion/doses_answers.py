@@ -18,7 +18,7 @@ from hearthside.companion.doses import (
     when_said,
 )
 from hearthside.companion.reminders import Reminder, next_dose, pass_slot, reminders_of
-from hearthside.companion.reminders_names import means_all, pick
+from hearthside.companion.reminders_names import means_all, names_nothing, pick
 from hearthside.turns import Turn
 from hearthside.wording import Locale
 
@@ -113,13 +113,17 @@ def record(turn: Turn, answer: Answer, what: str | None, when: str | None) -> Re
     if not doses:
         raise Refusal("doses.none_due")
     # "I took them" answers for all that were said together. It never covers two doses of one medicine.
-    together = len({dose.at for dose in doses}) == 1 and not what
+    together = len({dose.at for dose in doses}) == 1 and names_nothing(what)
     apart = len({dose.reminder for dose in doses}) == len(doses)
     if len(doses) > 1 and not (apart and (together or means_all(what) or doses[0].id in (what or ""))):
         return which_one(turn, answer, [(dose.id, dose.what, _when(turn, dose.at)) for dose in doses])
     if all(dose.state == answer for dose in doses):
         return Reply(
-            spoken(turn.say("doses.already"), *_statuses(turn, doses)),
+            spoken(
+                turn.say("doses.already"),
+                *_statuses(turn, doses),
+                turn.say("doses.twice") if answer == "taken" else None,
+            ),
             _facts(turn, doses),
             _card(turn, doses),
         )

@@ -50,6 +50,11 @@ def reminders_of(unit: Unit, person_id: str) -> list[Reminder]:
     return sorted(own, key=lambda reminder: (reminder.due is None, reminder.due or unit.now, reminder.what))
 
 
+def standing(unit: Unit, person_id: str) -> list[Reminder]:
+    """Those that are still to come, or still to be heard."""
+    return [each for each in reminders_of(unit, person_id) if each.slot or each.ask_from]
+
+
 def check_room(unit: Unit, person: Person, new: Reminder) -> None:
     """Refuse a reminder that has no time left, repeats another, or is one too many."""
     if not (slots := _next_moments(unit, person, new)):
@@ -59,7 +64,7 @@ def check_room(unit: Unit, person: Person, new: Reminder) -> None:
         if same_thing(other.what, new.what) and slots & _next_moments(unit, person, other):
             when = other.schedule.describe(person.locale, unit.now, person.zone)
             raise Refusal("reminders.already_set", what=other.name, when=when)
-    if len(others) >= MAX_REMINDERS:
+    if sum(each.id != new.id for each in standing(unit, person.id)) >= MAX_REMINDERS:
         raise Refusal("reminders.too_many", limit=MAX_REMINDERS)
     if sum(each.schedule.most_in_a_day for each in (*others, new) if each.medicine) > MAX_DOSES_A_DAY:
         raise Refusal("reminders.too_many_doses", limit=MAX_DOSES_A_DAY)

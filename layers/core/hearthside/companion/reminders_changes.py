@@ -24,7 +24,8 @@ class Change(Deed):
     def check(self, unit: Unit, person: Person) -> None:
         """Refuse, before anything has changed."""
 
-    def describe(self, unit: Unit, person: Person, locale: Locale) -> str:
+    def describe(self, unit: Unit, person: Person, locale: Locale, now: datetime | None) -> str:
+        """With no `now`, in words that will still be true when they are heard."""
         raise NotImplementedError
 
     def apply(self, unit: Unit, person: Person) -> None:
@@ -33,7 +34,8 @@ class Change(Deed):
     def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
         self.check(unit, person)
         speech = spoken(
-            person.locale.say(f"reminders.saved.{self.name}"), self.describe(unit, person, person.locale)
+            person.locale.say(f"reminders.saved.{self.name}"),
+            self.describe(unit, person, person.locale, unit.now),
         )
         self.apply(unit, person)
         return Reply(speech)
@@ -42,7 +44,7 @@ class Change(Deed):
 def ask_or_do(turn: Turn, change: Change) -> Reply:
     unit, person = turn.unit, turn.person
     change.check(unit, person)
-    description = change.describe(unit, person, turn.locale)
+    description = change.describe(unit, person, turn.locale, unit.now)
     if not turn.contact:
         title = turn.say(f"reminders.ask.{change.name}")
         question = spoken(description, title)
@@ -55,18 +57,20 @@ def ask_or_do(turn: Turn, change: Change) -> Reply:
             sections=[{"style": "text", "lines": lines(description)}],
         )
     who = person.locale.say(f"reminders.by.{change.name}", contact=turn.contact.name)
-    tell(unit, person.id, spoken(who, change.describe(unit, person, person.locale)), "alert")
+    tell(unit, person.id, spoken(who, change.describe(unit, person, person.locale, None)), "alert")
     change.apply(unit, person)
     abroad = turn.contact.time_zone != person.time_zone
     told = turn.say("reminders.their_clock" if abroad else "reminders.will_tell", name=person.name)
     return Reply(spoken(turn.say(f"reminders.saved.{change.name}"), description, told), {"status": "done"})
 
 
-def _read_back(unit: Unit, person: Person, locale: Locale, reminder: Reminder, slot: datetime | None) -> str:
-    when = reminder.schedule.describe(locale, unit.now, person.zone)
-    first = slot and moment(locale, instant(slot, person.zone), unit.now, person.zone)
+def _read_back(
+    person: Person, locale: Locale, now: datetime | None, reminder: Reminder, slot: datetime | None
+) -> str:
+    when = reminder.schedule.describe(locale, now, person.zone)
+    first = slot and moment(locale, instant(slot, person.zone), now, person.zone)
     return spoken(
-        locale.say("reminders.dose" if reminder.medicine else "reminders.one", what=reminder.what, when=when),
+        locale.say("reminders.dose" if reminder.medicine else "reminders.one", what=reminder.name, when=when),
         locale.say("reminders.next", when=first) if first and reminder.schedule.repeats else None,
     )
 
@@ -84,9 +88,9 @@ class SetReminder(Change):
     def check(self, unit: Unit, person: Person) -> None:
         check_room(unit, person, self._draft(person))
 
-    def describe(self, unit: Unit, person: Person, locale: Locale) -> str:
+    def describe(self, unit: Unit, person: Person, locale: Locale, now: datetime | None) -> str:
         slot = next(self.schedule.upcoming(unit.now, person.zone))
-        return _read_back(unit, person, locale, self._draft(person), slot)
+        return _read_back(person, locale, now, self._draft(person), slot)
 
     def apply(self, unit: Unit, person: Person) -> None:
         add_reminder(unit, person, self.what, self.schedule, medicine=self.medicine)
@@ -129,14 +133,14 @@ class ChangeReminder(Change):
     def check(self, unit: Unit, person: Person) -> None:
         check_room(unit, person, self._changed(unit))
 
-    def describe(self, unit: Unit, person: Person, locale: Locale) -> str:
+    def describe(self, unit: Unit, person: Person, locale: Locale, now: datetime | None) -> str:
         new, today = self._changed(unit), person.local(unit.now).date()
         slot = self._slot(unit, person, new)
         was_today = new.due and person.local(new.due).date() == today
         dropped = was_today and slot and person.local(instant(slot, person.zone)).date() > today
         return spoken(
-            _read_back(unit, person, locale, new, slot),
-            locale.say("reminders.none_left_today") if new.medicine and dropped else None,
+            _read_back(person, locale, now, new, slot),
+            locale.say("reminders.none_left_today") if new.medicine and dropped and now else None,
         )
 
     def apply(self, unit: Unit, person: Person) -> None:
@@ -155,10 +159,10 @@ class CancelReminders(Change):
         for each in self.reminders:
             _existing(unit, each)
 
-    def describe(self, unit: Unit, person: Person, locale: Locale) -> str:
+    def describe(self, unit: Unit, person: Person, locale: Locale, now: datetime | None) -> str:
         found = unit.get_many(Reminder, self.reminders)
         if len(found) == 1:
-            return _read_back(unit, person, locale, found[0], None)
+            return _read_back(person, locale, now, found[0], None)
         doses = sum(reminder.medicine for reminder in found)
         return locale.say(
             "reminders.several_with_doses" if doses else "reminders.several", count=len(found), doses=doses
@@ -170,3 +174,5 @@ class CancelReminders(Change):
         for dose in recent_doses(unit, person.id):
             if dose.reminder in self.reminders and dose.is_open:
                 stop_asking(unit, dose)
+                if dose.at > unit.now:
+                    unit.delete(dose)

@@ -9,9 +9,16 @@ from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.base.waiting import tell
 from hearthside.companion import doses_answers
 from hearthside.companion.doses import FRESH, Dose, button, recent_doses, when_said
-from hearthside.companion.reminders import HEARD_FOR, UNHEARD_FOR, Reminder, mark_heard, reminders_of
+from hearthside.companion.reminders import (
+    HEARD_FOR,
+    UNHEARD_FOR,
+    Reminder,
+    mark_heard,
+    reminders_of,
+    standing,
+)
 from hearthside.companion.reminders_changes import CancelReminders, ChangeReminder, SetReminder, ask_or_do
-from hearthside.companion.reminders_names import is_dose, means_all, pick, tidy
+from hearthside.companion.reminders_names import is_dose, means_all, names_nothing, pick, tidy
 from hearthside.companion.times import Question, find_day, points_at, read_change, read_minutes, read_time
 from hearthside.companion.times_schedule import instant
 from hearthside.turns import Turn
@@ -20,7 +27,8 @@ from hearthside.wording import Locale
 SNOOZE = timedelta(minutes=10)
 # Past this a dose is no longer put off but missed, which is not ours to arrange.
 MAX_DOSE_SNOOZE = timedelta(hours=3)
-MAX_SPOKEN = 4
+MAX_SPOKEN = 5
+MAX_WORDS = 55
 
 
 def _ask(question: Question, tool: str, arguments: dict[str, object], when: str) -> Reply:
@@ -30,11 +38,19 @@ def _ask(question: Question, tool: str, arguments: dict[str, object], when: str)
         "title": question.speech,
         "sections": [],
         "actions": [
-            {"label": choice, "tool": tool, "arguments": {**arguments, "when": f"{when}, {choice}"}}
+            {
+                "label": choice,
+                "tool": tool,
+                "arguments": {**arguments, "when": question.so_far(when) + choice},
+            }
             for choice in question.choices
         ],
     }
-    return Reply(question.speech, {"needs": "when", "question": question.about, "when_so_far": when}, card)
+    return Reply(
+        question.speech,
+        {"needs": "when", "question": question.about, "when_so_far": question.so_far(when)},
+        card,
+    )
 
 
 def set_one(turn: Turn, what: str, when: str, medicine: bool | None) -> Reply:
@@ -61,7 +77,7 @@ def _moments(turn: Turn, reminder: Reminder) -> list[datetime]:
 
 
 def _standing(turn: Turn, what: str | None, when: str | None = None) -> list[Reminder]:
-    own = [each for each in reminders_of(turn.unit, turn.person.id) if each.slot or each.ask_from]
+    own = standing(turn.unit, turn.person.id)
     return pick(turn, own, what, when, lambda reminder: _moments(turn, reminder))
 
 
@@ -87,11 +103,13 @@ def listing(turn: Turn, what: str | None, when: str | None) -> Reply:
     said = [
         turn.say("reminders.entry", what=each.name, when=_when(turn, each)) for each in found[:MAX_SPOKEN]
     ]
+    while len(said) > 1 and len(" ".join(said).split()) > MAX_WORDS:
+        said.pop()
     count = {0: "none_that_fit" if what or day else "none", 1: "count_one"}.get(len(found), "count")
     speech = spoken(
         turn.say(f"reminders.{count}", count=len(found)),
         *(sentence[0].upper() + sentence[1:] for sentence in said),
-        turn.say("reminders.more") if len(found) > MAX_SPOKEN else None,
+        turn.say("reminders.more") if len(found) > len(said) else None,
     )
     cancel_label = turn.say("reminders.button.cancel")
     rows: list[Line] = [
@@ -151,7 +169,8 @@ def change(turn: Turn, what: str | None, when: str | None, new_what: str | None)
 
 def cancel(turn: Turn, what: str | None, when: str | None) -> Reply:
     found = _standing(turn, what, when)
-    if len(found) == 1 or (found and means_all(what)):
+    # A contact is not asked for a yes, so one misheard word must not cancel everything.
+    if len(found) == 1 or (found and means_all(what) and not turn.contact):
         return ask_or_do(turn, CancelReminders(reminders=[each.id for each in found]))
     return _which(turn, "cancel", found)
 
@@ -181,20 +200,34 @@ def _just_rung(turn: Turn, what: str | None) -> list[Reminder] | list[Dose]:
     ]
 
 
-def done(turn: Turn, what: str | None, when: str | None, answer: doses_answers.Answer) -> Reply:
-    """Taken and skipped are for doses. Of any other reminder they mean that it is finished with."""
-    found = [each for each in _just_rung(turn, what) if isinstance(each, Reminder)]
-    if not found or answer == "not_taken":
-        return doses_answers.record(turn, answer, what, when)
-    for reminder in found:
-        mark_heard(turn.unit, reminder)
-    return _say_and_tell(turn, "reminders.finished", [each.what for each in found])
+def finish(turn: Turn, what: str | None, when: str | None) -> Reply:
+    """Done is for whatever was just brought up. Said of something still to come, it cancels a one-off."""
+    found = _just_rung(turn, what)
+    if reminders := [each for each in found if isinstance(each, Reminder)]:
+        for reminder in reminders:
+            mark_heard(turn.unit, reminder)
+        return _say_and_tell(turn, "reminders.finished", [each.what for each in reminders])
+    named = [] if names_nothing(what) else _standing(turn, what)
+    if found or any(each.medicine for each in named):
+        return doses_answers.record(turn, "taken", what, when)
+    if len(named) == 1 and not named[0].schedule.repeats:
+        return cancel(turn, what, when)
+    raise Refusal("reminders.nothing_rang")
+
+
+def answer(turn: Turn, said: doses_answers.Answer, what: str | None, when: str | None) -> Reply:
+    """A "skip it" just after a reminder that was for no medicine must not change a dose's record."""
+    rung = _just_rung(turn, what)
+    dose_in_mind = doses_answers.last_said(turn, recent_doses(turn.unit, turn.person.id))
+    if rung and isinstance(rung[0], Reminder) and not when and not (dose_in_mind and names_nothing(what)):
+        return snooze(turn, what, None) if said == "not_taken" else finish(turn, what, when)
+    return doses_answers.record(turn, said, what, when)
 
 
 def snooze(turn: Turn, what: str | None, when: str | None) -> Reply:
     unit, language = turn.unit, turn.locale.language
     if not (found := _just_rung(turn, what)):
-        raise Refusal("reminders.nothing_to_snooze")
+        raise Refusal("reminders.nothing_rang")
     until = unit.now + SNOOZE
     if when and (minutes := read_minutes(when, language)):
         until = unit.now + timedelta(minutes=minutes)

@@ -1,5 +1,6 @@
 """What a reminder is called, whether it is for a dose, and which one somebody means."""
 
+import re
 import tomllib
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
@@ -32,7 +33,7 @@ N = TypeVar("N", bound=Named)
 
 
 def tidy(what: str) -> str:
-    words = what.split()
+    words = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", what).split()
     for opening in _OPENINGS:
         length = len(opening.split())
         if len(words) > length and plain(" ".join(words[:length])) == opening:
@@ -47,13 +48,17 @@ def is_dose(what: str) -> bool:
 
 def medicine_name(what: str) -> str:
     """The thing without the order: "take my heart pill" is "heart pill"."""
-    words = what.split()
+    words = [word for word in what.split() if plain(word) not in _WORDS["never_in_a_name"]]
     kept = [place for place, word in enumerate(words) if plain(word) not in _WORDS["orders"]]
     return " ".join(words[kept[0] : kept[-1] + 1]) if kept else what
 
 
 def means_all(said: str | None) -> bool:
     return bool(set(plain_words(said or "")) & _WORDS["all"])
+
+
+def names_nothing(said: str | None) -> bool:
+    return not _telling(said or "")
 
 
 def _telling(text: str) -> set[str]:

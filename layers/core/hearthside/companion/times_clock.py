@@ -70,10 +70,12 @@ class Clock:
         return self.hour in PARTS[part] or self.hour + 24 in PARTS[part] or self.hour - 24 in PARTS[part]
 
     def within(self, part: str) -> "Clock":
+        if self.settled and part == "night" and self.hour == 17:
+            return self
         step = 24 if self.settled else 12
         hour = next((hour for hour in PARTS[part] if hour % step == self.hour % step), None)
         if hour is None:
-            raise Unclear("half_of_day", at=self.time)
+            raise Unclear("which_time")
         return replace(self, hour=hour, settled=True)
 
 
@@ -88,6 +90,7 @@ _CLOCK = (
 
 def _tidy(line: Line) -> None:
     line.rewrite(r"12(?::00)?(?: oclock| pm| am)? (noon|midnight)", r"\1")
+    line.rewrite(rf"({PART}) and ({PART})(?= ~|$)", r"\1 \2")
     line.rewrite(r"(\d+) minute to", r"\1 minus")
     line.rewrite(r"(?<!from )(?<!\d )(5|10|20|25) to (\d{1,2}|noon|midnight)", r"\1 minus \2")
     # Of "from five to six p.m." only the start matters, and the end says which five.
@@ -114,25 +117,24 @@ def _clock(found: re.Match[str]) -> Clock:
 
 
 def _is_a_time(found: re.Match[str], segment: str) -> bool:
-    """A number alone may be a count of tablets or a room."""
+    """A number among other words may be a count of tablets or a room."""
+    if any(found[name] for name in ("name", "colon", "half", "way")) or found["at"] == "at ":
+        return True
+    if found["oclock"]:
+        return found["oclock"] != " hour"
     before, after = segment[: found.start()].split()[-1:], segment[found.end() :].split()[:1]
-    marked = any(found[name] for name in ("name", "colon", "half", "way")) or found["oclock"] not in (
-        None,
-        " hour",
-    )
-    if found["oclock"] == " hour" and not found["at"]:
-        return marked
-    return (
-        marked
-        or found["at"] == "at "
-        or (after != ["_"] and (before != ["_"] or bool(found["at"]) or bool(after)))
-    )
+    beside = [each for each in before + after if re.fullmatch(f"{PART}|~", each)]
+    return bool(found["minute"]) or (after != ["_"] and bool(beside or found["at"] or before != ["_"]))
 
 
 def _read_segment(segment: str) -> tuple[list[Clock], list[str]]:
     """Its clocks, and the parts of the day that belong to none of them."""
-    found = re.finditer(rf"(?<!\S){_CLOCK}(?!\S)", segment)
-    clocks = [_clock(each) for each in found if _is_a_time(each, segment)]
+    found = list(re.finditer(rf"(?<!\S){_CLOCK}(?!\S)", segment))
+    found = [each for each in found if _is_a_time(each, segment)]
+    clocks = [_clock(each) for each in found]
+    # In "at 2 for the 3 o'clock bus", only one of them is the reminder's.
+    if len(set(clocks)) > 1 and re.search("_|for", segment[found[0].end() : found[-1].end()]):
+        raise Unclear("which_time")
     parts = re.findall(rf"(?<!\S)(?:{PART}|(?<!\d )(?<!oclock )[ap]m)(?!\S)", segment)
     if len(clocks) == len(parts):
         return [clock.within(part) for clock, part in zip(clocks, parts, strict=True)], []

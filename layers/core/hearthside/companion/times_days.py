@@ -21,6 +21,8 @@ _DATES = (
     rf"(?<!at )(?P<day>\d\d?) m(?P<month>\d+){_YEAR}",
     rf"m(?P<month>\d+) (?P<day>\d\d?){_NOT_A_TIME}{_YEAR}",
 )
+_RANGE = r"(?:until|(?:m\d+(?: \d+)?|th) to) (?:[wm]\d+|\d+ (?:th|m\d+)|tomorrow)"
+MAX_COUNT = 1000
 _NEAR = {"yesterday": -1, "today": 0, "tomorrow": 1, "overmorrow": 2}
 
 
@@ -45,6 +47,8 @@ class Days:
 
 def _date(today: date, day: int, month: int | None = None, year: int | None = None) -> date:
     """The next such date. Eight years reach the next 29 February."""
+    if year and not today.year - 1 <= year <= today.year + 10:
+        raise Unclear("passed" if year < today.year else "too_far")
     for ahead in range(9):
         near = today + (relativedelta(years=ahead) if month else relativedelta(months=ahead))
         try:
@@ -84,10 +88,10 @@ def _calendar_date(line: Line, today: date, days: Days) -> date | None:
 
 
 def _day_of_month(line: Line, today: date, days: Days) -> date | None:
-    found = line.take(r"last day(?= (?:every |next |this )?month)|(\d\d?) th(?! _)|(\d\d?) th(?= _ _)")
+    found = line.take(r"last day(?= (?:(?:every |next |this )?month|~))|(\d\d?) th")
     if not found:
         return None
-    days.month_day = int(found[1] or found[2] or -1)
+    days.month_day = int(found[1] or -1)
     if line.take("next month"):
         today += relativedelta(months=1, day=1)
     line.take("(?<!every )(?:this )?month")
@@ -127,6 +131,9 @@ def _read_weekdays(line: Line, today: date, days: Days) -> None:
             days.or_date = _coming(today, named[0])
     if following and not days.dates:
         raise Unclear("day")
+    if line.take("weekend") and not days.dates:
+        saturday = _coming(today, 5)
+        days.dates, days.or_date = [_coming(today, 6)], saturday if today.weekday() < 6 else None
 
 
 def read_dates(line: Line, today: date, days: Days) -> None:
@@ -136,7 +143,7 @@ def read_dates(line: Line, today: date, days: Days) -> None:
     found = line.take(rf"(?:in|after) (\d+) ({_PERIOD})(?: later)?|(\d+) ({_PERIOD}) (?:later|from(?= ~))")
     if found:
         count = int(found[1] or found[3])
-        if count > 1000:
+        if count > MAX_COUNT:
             raise Unclear("too_far")
         step = periods(cast(Period, found[2] or found[4]), count)
         days.dates, days.rolls = [day + step for day in days.dates or [today]], None
@@ -191,20 +198,25 @@ def read_days(line: Line, today: date, *, repeats: bool) -> Days:
     line.rewrite(r"every (other )?(dawn|morning|afternoon|late_day|evening|night)", r"every \1day \2")
     line.rewrite(r"every (m\d+|\d+ (?:th )?m\d+)", r"every year \1")
     line.rewrite(r"every (\d+ th)(?: month)?(?! w\d)", r"\1 every month")
+    line.rewrite(r"every month last day", "last day every month")
     _read_weekly(line, days)
     if found := line.take(rf"every (?:(other) |(\d{{1,3}}) )?({_PERIOD})"):
         days.interval = 2 if found[1] else int(found[2] or days.interval)
         if not days.weekdays or found[3] != "day":
             days.every = cast(Period, found[3])
+    line.rewrite("every day", "~")
     if line.take("repeating") and not days.every and not repeats:
         if not line.find(r"w\d"):
             raise Unclear("how_often")
         days.every = "week"
-    if not days.every and not repeats and line.find(rf"(?:for|next) \d+ (?:{_PERIOD})"):
+    if not days.every and not repeats and line.find(rf"(?:for|next) \d+ (?:{_PERIOD})|{_RANGE}"):
         days.every = "day"
     if days.every or repeats:
         _read_limits(line, today, days)
     if days.every == "week" and not days.weekdays and (found := line.take(_WEEKDAYS)):
         days.weekdays = _weekdays(found[0])
+    # "Monday and Thursday" may be a routine, and a medicine's must not end after a week.
+    if len(_weekdays(line.text)) > 1 and not line.find(r"this|next|1 times|m\d+|th"):
+        raise Unclear("weekly")
     read_dates(line, today, days)
     return days

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import takewhile
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -51,6 +52,8 @@ class Schedule(BaseModel):
     month_day: int | None = None
     month: int | None = None
     until: date | None = None
+    # The first slot past the end of a course, so that seven days of two doses are exactly fourteen.
+    before: datetime | None = None
     at: AwareDatetime | None = None
     every_minutes: int | None = None
 
@@ -73,9 +76,12 @@ class Schedule(BaseModel):
 
     def slots_after(self, slot: datetime, zone: ZoneInfo) -> Iterator[datetime]:
         if self.at:
-            return self._counted(self.at.astimezone(UTC), slot, zone)
-        slots = (datetime.combine(day, at) for day in self.days_from(slot.date()) for at in self.times)
-        return (each for each in slots if each > slot)
+            slots = self._counted(self.at.astimezone(UTC), slot, zone)
+        else:
+            slots = (datetime.combine(day, at) for day in self.days_from(slot.date()) for at in self.times)
+        return takewhile(
+            lambda each: not self.before or each < self.before, (each for each in slots if each > slot)
+        )
 
     def _counted(self, at: datetime, after: datetime, zone: ZoneInfo) -> Iterator[datetime]:
         if not self.every_minutes:
@@ -83,7 +89,7 @@ class Schedule(BaseModel):
             return
         step = timedelta(minutes=self.every_minutes)
         at += step * max(0, (after - at) // step + 1)
-        while not self.until or at.astimezone(zone).date() <= self.until:
+        while self.before or not self.until or at.astimezone(zone).date() <= self.until:
             yield at
             at += step
 
@@ -108,32 +114,35 @@ class Schedule(BaseModel):
         )
         return (day.date() for day in rule if day.date() >= first)
 
-    def describe(self, locale: Locale, now: datetime, zone: ZoneInfo) -> str:
-        """As it is read back: "every Monday at 9 in the morning"."""
+    def describe(self, locale: Locale, now: datetime | None, zone: ZoneInfo) -> str:
+        """As it is read back: "every Monday at 9 in the morning". With no `now`, days are dated."""
         if self.every_minutes:
             said = locale.say("times.every_span", span=span(locale, self.every_minutes))
         elif self.at or (not self.every and len(self.times) == 1):
             return moment(
                 locale, instant(self.at or datetime.combine(self.start, self.times[0]), zone), now, zone
             )
+        elif self.every == "week" and self.until and (self.until - self.start).days < 7:
+            days = locale.listed([day_name(locale, day, now, zone) for day in self.days_from(self.start)])
+            return self._at_times(locale, days)
         else:
-            days = (
-                self._days(locale)
-                if self.every
-                else day_name(locale, self.start, now.astimezone(zone).date())
-            )
-            said = locale.say(
-                "times.moment", day=days, time=locale.listed([at_time(locale, at) for at in self.times])
-            )
+            days = self._days(locale) if self.every else day_name(locale, self.start, now, zone)
+            said = self._at_times(locale, days)
         return locale.say("times.until", schedule=said, day=locale.day(self.until)) if self.until else said
+
+    def _at_times(self, locale: Locale, days: str) -> str:
+        return locale.say(
+            "times.moment", day=days, time=locale.listed([at_time(locale, at) for at in self.times])
+        )
 
     def _days(self, locale: Locale) -> str:
         say = locale.say
         every = say(f"times.every{'_few' if self.interval > 1 else ''}.{self.every}", count=self.interval)
-        names = locale.listed([say(f"common.weekday.{day}") for day in self.weekdays])
+        weekdays = sorted((day - (self.times == (time(),) and not self.nth)) % 7 for day in self.weekdays)
+        names = locale.listed([say(f"common.weekday.{day}") for day in weekdays])
         if self.nth:
             return say("times.nth_weekday", every=every, nth=say(f"times.nth.{self.nth}"), days=names)
-        if self.weekdays == (0, 1, 2, 3, 4):
+        if weekdays == [0, 1, 2, 3, 4]:
             names = say("times.monday_to_friday")
         if names:
             return say(
@@ -167,15 +176,16 @@ def at_time(locale: Locale, at: time | datetime) -> str:
     return locale.say("times.at_one" if at.hour % 12 == 1 else "times.at", time=said)
 
 
-def day_name(locale: Locale, day: date, today: date) -> str:
-    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((day - today).days)
-    far = "on_with_year" if (day - today).days > 300 else "on"
+def day_name(locale: Locale, day: date, now: datetime | None, zone: ZoneInfo) -> str:
+    ahead = (day - now.astimezone(zone).date()).days if now else 2
+    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get(ahead)
+    far = "on_with_year" if ahead > 300 else "on"
     return locale.say(f"times.{near or far}", day=locale.day(day), year=day.year)
 
 
-def moment(locale: Locale, at: datetime, now: datetime, zone: ZoneInfo) -> str:
-    """As it is said: "tomorrow at 9 in the morning"."""
-    local, today = at.astimezone(zone), now.astimezone(zone).date()
+def moment(locale: Locale, at: datetime, now: datetime | None, zone: ZoneInfo) -> str:
+    """As it is said: "tomorrow at 9 in the morning". Words that will be heard later pass no `now`."""
+    local = at.astimezone(zone)
     # Midnight is heard as the end of a day.
-    day = day_name(locale, local.date() - timedelta(days=local.time() == time()), today)
+    day = day_name(locale, local.date() - timedelta(days=local.time() == time()), now, zone)
     return locale.say("times.moment", day=day, time=at_time(locale, local))

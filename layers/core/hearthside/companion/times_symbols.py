@@ -11,6 +11,9 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from hearthside.wording import Language
 
 # Hindi is written in either script, and with English words among its own.
@@ -33,6 +36,8 @@ UNKNOWN = "_"
 class _Words:
     phrases: dict[tuple[str, ...], str]
     longest: int
+    # Long words for days, which are still known with one slip of the hand.
+    day_words: dict[str, str]
     rewrites: list[tuple[re.Pattern[str], str]]
 
 
@@ -61,7 +66,25 @@ def _words(names: tuple[str, ...]) -> _Words:
         for symbol, ways in (*numbered.items(), *table["words"].items()):
             phrases |= {tuple(_tokens(way)): symbol for way in ways.split("|") if way}
         rewrites += [(re.compile(rf"(?<!\S)(?:{old})(?!\S)"), new) for old, new in table["rewrites"]]
-    return _Words(phrases, max(map(len, phrases)), rewrites)
+    day_words = {
+        phrase[0]: symbol
+        for phrase, symbol in phrases.items()
+        if len(phrase) == 1
+        and len(phrase[0]) > 5
+        and re.fullmatch(r"(plural )?w\d|m\d+|tomorrow|every day", symbol)
+    }
+    return _Words(phrases, max(map(len, phrases)), day_words, rewrites)
+
+
+def _unlisted(token: str, words: _Words) -> str:
+    if token[0].isdigit():
+        return token
+    if token in "-–":
+        return "to"
+    near = len(token) > 5 and process.extractOne(
+        token, list(words.day_words), scorer=OSA.distance, score_cutoff=1
+    )
+    return words.day_words[near[0]] if near and near[0][0] == token[0] else UNKNOWN
 
 
 def _translate(tokens: list[str], words: _Words) -> tuple[int, str]:
@@ -72,9 +95,7 @@ def _translate(tokens: list[str], words: _Words) -> tuple[int, str]:
             if (symbol := words.phrases.get(tuple(tokens[place : place + length]))) is not None:
                 break
         else:
-            symbol = (
-                tokens[place] if tokens[place][0].isdigit() else "to" if tokens[place] in "-–" else UNKNOWN
-            )
+            symbol = _unlisted(tokens[place], words)
         symbols += symbol.split()
         place += length
     line = " ".join(symbols)
@@ -83,11 +104,11 @@ def _translate(tokens: list[str], words: _Words) -> tuple[int, str]:
     return symbols.count(UNKNOWN), " ".join(line.split())
 
 
-def to_symbols(text: str, language: Language, *, any_language: bool = True) -> str:
+def to_symbols(text: str, language: Language) -> str:
     """People mix and switch languages, so another is used if it knows more of the words."""
     tokens = _tokens(text)
     unknown, line = _translate(tokens, _words(_WORD_FILES[language]))
-    for names in dict.fromkeys(_WORD_FILES.values()) if unknown and any_language else ():
+    for names in dict.fromkeys(_WORD_FILES.values()) if unknown else ():
         other = _translate(tokens, _words(names))
         # One look-alike, such as Hindi "do" or Spanish "once", is no change of language.
         if other[0] < unknown and other[0] <= unknown // 2:

@@ -47,7 +47,7 @@ def set_reminder(
 ) -> Reply:
     """Call this when someone wants a reminder or an alarm, once or repeating, including for medicine. It is
     read back for a yes. If the result has `needs: when`, ask its question, then call again with `when` as
-    `when_so_far`, a comma and their answer; or with their answer alone if they give a whole new time.
+    `when_so_far` followed by their answer.
     """
     _check_allowed(turn)
     if not has_text(what):
@@ -95,5 +95,7 @@ def manage_reminders(
             return did_i_take(turn, what, when, wants_advice=action == "should_i_take")
         case "moved":
             return ask_or_do(turn, Move(time_zone=zone_of(place or what or "")))
+        case "done":
+            return managing.finish(turn, what, when)
         case _:
-            return managing.done(turn, what, when, "taken" if action == "done" else action)
+            return managing.answer(turn, action, what, when)
