@@ -1,8 +1,6 @@
 """The person's say over what is remembered: hearing it, adding to it, correcting it and forgetting it."""
 
-import re
 from collections.abc import Sequence
-from datetime import timedelta
 
 from hearthside.accounts.households import Person
 from hearthside.base.cards import Card, Line, note
@@ -10,6 +8,7 @@ from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.base.unit import Unit
 from hearthside.circle.proposals import Deed, Yes, propose
 from hearthside.companion import follow_ups
+from hearthside.companion.amending import amend
 from hearthside.companion.engagement import Days
 from hearthside.companion.memory import (
     EVERYTHING,
@@ -22,18 +21,17 @@ from hearthside.companion.memory import (
     recall,
     remember,
 )
-from hearthside.companion.mentions import ANY_LANGUAGE, Sentence
-from hearthside.companion.times import find_day
+from hearthside.companion.mentions import ANY_LANGUAGE
+from hearthside.companion.rapport import PAUSE
 from hearthside.companion.topics import holds_a_secret, topics_of
 from hearthside.turns import Turn
-from hearthside.wording.words import plain
+from hearthside.wording.words import plain, plain_words
 
 MAX_CHARACTERS = 200
 PAGE = 4
 # More than can be read back in one breath is forgotten only on a yes.
 FORGET_AT_ONCE = 3
 _MAX_SPOKEN_WORDS = 55
-_NOT = re.compile(r",|\b(?:not|no|nahi|nahin)\b|नहीं", re.IGNORECASE)
 
 
 def _page(memories: Sequence[Memory], page: int) -> tuple[list[Memory], int]:
@@ -87,6 +85,14 @@ def tell_what_is_remembered(turn: Turn, about: str | None, page: int) -> Reply:
     return Reply(spoken(turn.say("memory.here"), *(memory.text for memory in shown), ending), facts, card)
 
 
+def answer_from_memory(turn: Turn) -> Reply | None:
+    """For "when is my dentist appointment?", if a memory has every topic that the question has."""
+    topics = topics_of(turn.words)
+    found = _meant(turn.unit, book_of(turn.unit, turn.person), turn.words) if topics else []
+    texts = [memory.text for memory in _page(found, 1)[0]]
+    return Reply(spoken(turn.say("memory.here"), *texts), {"memories": texts}) if texts else None
+
+
 def dictated(text: str) -> str | None:
     """What follows "remember that", if the words open that way."""
     parts = text.split(maxsplit=4)
@@ -115,14 +121,14 @@ def _done(speech: str, **facts: object) -> Reply:
 
 
 def _meant(unit: Unit, book: Book, about: str | None) -> list[Memory]:
-    """The memories that have every topic named. With none named, whatever was kept last."""
+    """The memories that have every topic named. With none named, whatever was just kept."""
     if topics := topics_of(about or ""):
         filed = filed_under(unit, book, topics)
         # A button passes one memory's whole text.
         tapped = [memory for memory in filed if memory.text == about]
         return tapped or [memory for memory in filed if set(topics) <= set(memory.topics)]
-    held = book.at_hand()
-    return [memory for memory in held if held[-1].kept - memory.kept < timedelta(seconds=1)]
+    held = [memory for memory in book.at_hand() if unit.now - memory.kept < PAUSE]
+    return [memory for memory in held if memory.kept == held[-1].kept]
 
 
 def correct(turn: Turn, about: str | None, text: str) -> Reply:
@@ -131,7 +137,7 @@ def correct(turn: Turn, about: str | None, text: str) -> Reply:
     found = recall(unit, book, topics) if topics else book.at_hand()[::-1]
     if not found:
         raise Refusal("memory.not_found")
-    changed = _new_day(turn, found, text) or _new_name(turn, found, text)
+    changed = amend(turn, found, text)
     if not changed and len(found) > 1 and topics:
         raise Refusal("memory.which", memories=spoken(*(memory.text for memory in found[:2])))
     changed = changed or [(found[0], _in_their_words(turn, text))]
@@ -142,34 +148,6 @@ def correct(turn: Turn, about: str | None, text: str) -> Reply:
     return _done(spoken(turn.say("memory.corrected"), *texts[:FORGET_AT_ONCE]), remembered=texts)
 
 
-def _new_day(turn: Turn, found: list[Memory], text: str) -> list[tuple[Memory, Memory]]:
-    old = next((memory for memory in found if memory.what), None)
-    today = turn.person.local(turn.unit.now).date()
-    # "Sunday, not Saturday" names both days, and the one already kept is the wrong one.
-    days = [find_day(part, today, turn.locale.language) for part in (*_NOT.split(text), text)]
-    day = next((day for day in days if day and old and day != old.day), None)
-    if not (old and old.what and day):
-        return []
-    return [(old, follow_ups.event(turn.unit, turn.locale, old.what, day, old.weight, old.name))]
-
-
-def _new_name(turn: Turn, found: list[Memory], text: str) -> list[tuple[Memory, Memory]]:
-    wrong = next((memory.name for memory in found if memory.name), None)
-    sentence = Sentence(text, turn.locale.language)
-    names = [someone.name for someone in sentence.people() if someone.relation]
-    names += [word for at, word in enumerate(sentence.written) if sentence.is_name(at)]
-    right = next((name for name in names if name and plain(name) != plain(wrong or "")), None)
-    if not (wrong and right):
-        return []
-
-    def renamed(memory: Memory) -> Memory:
-        text, what = memory.text.replace(wrong, right), memory.what and memory.what.replace(wrong, right)
-        fields = {"text": text, "what": what, "name": right, "topics": topics_of(what or text)}
-        return memory.model_copy(update=fields)
-
-    return [(memory, renamed(memory)) for memory in found if memory.name == wrong][:20]
-
-
 def _drop(unit: Unit, book: Book, memories: Sequence[Memory]) -> None:
     book.forgettings, book.emerging = book.forgettings + 1, None
     forget(unit, book, memories)
@@ -177,6 +155,8 @@ def _drop(unit: Unit, book: Book, memories: Sequence[Memory]) -> None:
 
 def forget_about(turn: Turn, about: str | None) -> Reply:
     unit, book = turn.unit, book_of(turn.unit, turn.person)
+    if about and not topics_of(about) and "everything" in ANY_LANGUAGE.labels(plain_words(about)):
+        return ask_to_forget_everything(turn)
     found = _meant(unit, book, about)
     if about and len(found) > FORGET_AT_ONCE:
         question = turn.say("memory.ask_forget", count=len(found), newest=found[0].text)

@@ -45,7 +45,7 @@ class Day(BaseModel):
     manner: Manner | None = None
     # Claude thought that family might want to call.
     concern: bool = False
-    # Something worrying was said, so no mood or manner is shown for this day.
+    # Something worrying or private was said, so no mood or manner is shown for this day.
     guarded: bool = False
 
 
@@ -94,6 +94,13 @@ def count(unit: Unit, person: Person, signals: Signals, mood: Mood | None) -> No
     day.mood = mood or day.mood
     if not days.due:
         days.await_evening(person, unit.now)
+    unit.put(days)
+
+
+def keep_to_oneself(unit: Unit, person: Person) -> None:
+    """Show family no mood or manner for today."""
+    days = days_of(unit, person)
+    days.write(person.local(unit.now).date()).guarded = True
     unit.put(days)
 
 

@@ -2,8 +2,9 @@
 
 from hearthside.base.replies import Reply
 from hearthside.companion import follow_ups, reflection
-from hearthside.companion.corrections import dictate, dictated
+from hearthside.companion.corrections import answer_from_memory, dictate, dictated, forget_about
 from hearthside.companion.cues import Cues, read_cues
+from hearthside.companion.engagement import keep_to_oneself
 from hearthside.companion.extractor import Event, extract
 from hearthside.companion.memory import Book, Memory, book_of, forget, remember
 from hearthside.companion.rapport import Rapport, rapport_of
@@ -22,6 +23,10 @@ def share(turn: Turn) -> Reply:
     unit.put(rapport)
     if "are_you_ai" in cues.about:
         return Reply(word_reply("listening", rapport, turn.locale))
+    if "forget_that" in cues.about and cues.length <= 6:
+        return forget_about(turn, None)
+    if cues.asks and cues.own_life and (answer := answer_from_memory(turn)):
+        return answer
     if not cues.asks and (fact := dictated(text)):
         return remember_this(turn, fact)
     return _take_in(turn, cues, rapport)
@@ -45,7 +50,10 @@ def _take_in(turn: Turn, cues: Cues, rapport: Rapport) -> Reply:
     unit, text, wary = turn.unit, turn.words, _is_wary(turn, rapport)
     kept: list[Memory] = []
     speech = None
-    if not wary and not holds_a_secret(text):
+    private = "private" in cues.about
+    if private:
+        keep_to_oneself(unit, turn.person)
+    if not (wary or private or holds_a_secret(text)):
         book = book_of(unit, turn.person)
         follow_ups.already_told(unit, turn.person, book, text)
         kept, speech = _keep(turn, book, cues, rapport)

@@ -8,10 +8,10 @@ from hearthside.base.unit import Unit
 from hearthside.circle.alarm import may_accuse
 from hearthside.circle.contacts import Circle
 from hearthside.circle.naming import pointed_to
-from hearthside.companion.engagement import days_of
+from hearthside.companion.engagement import keep_to_oneself
 from hearthside.companion.memory import Book, Memory, forget
 from hearthside.companion.mentions import ANY_LANGUAGE, sentences_in
-from hearthside.companion.rapport import SHADOW, Rapport
+from hearthside.companion.rapport import SHADOW, Rapport, rapport_of
 from hearthside.companion.topics import stems, topic_id
 from hearthside.safety.grading import Grade
 from hearthside.wording import Language
@@ -32,10 +32,8 @@ def take_care(
 ) -> None:
     """After worrying words, drop what led up to them and ask about nothing that they mention."""
     rapport.wary_until = unit.now + SHADOW
-    days = days_of(unit, person)
-    # Family are not told that someone "seemed cheerful" on such a day.
-    days.write(person.local(unit.now).date()).guarded = True
-    unit.put(days)
+    # Family are not told that someone "sounded cheerful" on such a day.
+    keep_to_oneself(unit, person)
     book = unit.get(Book, person.id)
     held = book.at_hand() if book else []
     just_kept = [memory for memory in held if unit.now - memory.kept < SHADOW]
@@ -53,6 +51,13 @@ def take_care(
         ]
         book.forgettings, book.emerging = book.forgettings + 1, None
         forget(unit, book, related)
+
+
+def take_care_late(unit: Unit, person: Person, words: str, grade: Grade) -> None:
+    """For words that passed as everyday talk until Claude's review raised them."""
+    rapport = rapport_of(unit, person)
+    take_care(unit, person, rapport, words, grade, grade.language or person.locale.language)
+    unit.put(rapport)
 
 
 def _people(unit: Unit, words: str, held: list[Memory], language: Language, *, relations: bool) -> list[str]:

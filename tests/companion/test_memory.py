@@ -1,0 +1,239 @@
+import json
+import random
+
+import pytest
+
+from hearthside.accounts.households import Household, Person
+from hearthside.companion.memory import Memory, Topic, book_of, remember
+from hearthside.companion.topics import topics_of
+from hearthside.wording import Locale
+
+CRICKET = "My grandson Arjun has a cricket match on Saturday"
+
+
+@pytest.fixture
+def home(world):
+    return world.home("independent")
+
+
+def talk(home, text):
+    return home.device.call("share_moment", text=text)
+
+
+def memory(home, action="recall", **arguments):
+    return home.device.call("manage_memory", action=action, **arguments)
+
+
+def asked(world, home, days=14):
+    """Check in twice each morning, and give the day of the month with each follow-up."""
+    world.advance(hours=18)
+    found = []
+    for _ in range(days):
+        waiting = [*home.device.call("check_in")["waiting"], *home.device.call("check_in")["waiting"]]
+        found += [(world.now.day, item["speech"]) for item in waiting if item["kind"] == "follow_up"]
+        world.advance(days=1)
+    return found
+
+
+def stored(home):
+    return " ".join(row.body for row in home.world.services.store.query(home.id, "")).lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "day", "question"),
+    [
+        (CRICKET, 7, "How did your grandson Arjun's cricket match go on Saturday?"),
+        (CRICKET.lower(), 7, "How did your grandson Arjun's cricket match go on Saturday?"),
+        ("My niece rang. She has a piano recital tomorrow.", 3, "your niece's piano recital"),
+        ("My grandson is playing cricket on Saturday", 7, "your grandson's cricket"),
+        ("I can't wait, the concert is on Friday", 6, "the concert"),
+        ("Remember that Maya is coming on Sunday", 8, "Maya's visit"),
+        ("There's lunch after my friend's funeral on Friday", 6, "funeral was on Friday. How are you doing?"),
+        (
+            "Mi nieto Pablo tiene un partido de fútbol el sábado",
+            7,
+            "¿Cómo fue el partido de fútbol de su nieto Pablo",
+        ),
+        ("मेरे पोते अर्जुन का क्रिकेट मैच शनिवार को है", 7, "आपके पोते अर्जुन का क्रिकेट मैच"),
+        ("mere pote Arjun ka cricket match shanivar ko hai", 7, "aapke pote Arjun ka cricket match"),
+    ],
+)
+def test_an_event_is_asked_about_once_the_morning_after(world, home, text, day, question):
+    talk(home, text)
+    [(when, speech)] = asked(world, home, 9)
+    assert when == day
+    assert question in speech
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We went to a wedding on Saturday",
+        "Rain is coming on Tuesday",
+        "Dinner tonight is soup",
+        "My daughter isn't coming on Sunday",
+        "My son called yesterday",
+    ],
+)
+def test_what_is_no_coming_event_is_not_kept(home, text):
+    assert talk(home, text)["remembered"] == []
+
+
+@pytest.mark.parametrize(
+    ("then", "days"),
+    [(CRICKET, [7]), ("The cricket match has moved to Sunday", [8]), ("The match is cancelled", [])],
+)
+def test_an_event_told_again_moved_or_called_off(world, home, then, days):
+    talk(home, CRICKET)
+    talk(home, then)
+    found = asked(world, home, 9)
+    assert [day for day, _ in found] == days
+    assert all("Arjun" in speech for _, speech in found)
+
+
+def test_someone_who_has_already_said_how_it_went_is_not_asked(world, home):
+    talk(home, CRICKET)
+    world.advance(days=5, hours=18)
+    talk(home, "Arjun won his cricket match")
+    assert home.device.call("check_in")["waiting"] == []
+
+
+def test_a_day_and_a_name_can_be_corrected(world, home):
+    talk(home, CRICKET)
+    world.advance(minutes=1)
+    memory(home, "correct", about="the cricket match", text="Not Saturday, it's on Sunday")
+    memory(home, "correct", about="my grandson", text="His name is Arun, not Arjun")
+    assert asked(world, home, 9) == [(8, "How did your grandson Arun's cricket match go on Sunday?")]
+    assert "arjun" not in stored(home)
+
+
+@pytest.mark.parametrize(
+    ("text", "now"),
+    [
+        ("Football, not cricket", "Your grandson Arjun's football match"),
+        ("it's not cricket, it's football", "Your grandson Arjun's football match"),
+        ("he's called arun", "Your grandson Arun's cricket match"),
+        ("The match is in Leeds", 'You told me: "The match is in Leeds"'),
+    ],
+)
+def test_a_correction_changes_only_what_it_names(home, text, now):
+    talk(home, CRICKET)
+    [corrected] = memory(home, "correct", about="the match", text=text)["remembered"]
+    assert corrected.startswith(now)
+
+
+def test_a_question_in_everyday_talk_is_answered_from_memory(home):
+    talk(home, CRICKET)
+    assert "March 6" in talk(home, "When is my grandson's match?").speech
+    assert "March 6" not in talk(home, "When is my grandson's wedding?").speech
+
+
+def test_forgetting_is_at_once_and_leaves_no_copy(world, home):
+    talk(home, CRICKET)
+    talk(home, "I love gardening")
+    world.advance(minutes=1)
+    assert memory(home, "forget", about="the cricket")["forgotten"] == 1
+    assert memory(home, about="Arjun")["memories"] == ["Arjun is your grandson."]
+    assert asked(world, home, 8) == []
+    assert "cricket" not in stored(home)
+    assert memory(home, "forget")["forgotten"] == 0
+    talk(home, "I like crosswords")
+    assert talk(home, "Oh, forget I said that")["forgotten"] == 1
+    assert memory(home, "forget", about="everything").ticket
+    assert memory(home, "forget", about="sailing")["forgotten"] == 0
+
+
+def test_the_forget_button_removes_only_its_own_memory(home):
+    talk(home, CRICKET)
+    card = memory(home)["card"]
+    [button] = [row["action"] for row in card["sections"][0]["lines"] if row["text"].startswith("Arjun is")]
+    assert home.device.call(button["tool"], **button["arguments"])["forgotten"] == 1
+    assert "cricket" in memory(home).speech
+
+
+def test_forgetting_much_or_everything_waits_for_a_yes(world, home):
+    for place in ("shed", "loft", "hall", "porch", "attic"):
+        memory(home, "remember", text=f"there is a torch in the {place}")
+    talk(home, CRICKET)
+    world.advance(minutes=1)
+    assert (memory(home)["more"], memory(home, page=2)["more"]) == (3, 0)
+    question = memory(home, "forget", about="torches")
+    assert memory(home, about="torch")["more"] == 1
+    home.device.tap(question)
+    assert memory(home, about="torch")["memories"] == []
+    home.device.agree("manage_memory", action="forget_everything")
+    assert memory(home, about="Arjun")["memories"] == []
+    assert asked(world, home, 8) == []
+    assert home.unit().all(Topic) == []
+
+
+def test_a_password_is_never_kept(home):
+    assert talk(home, "Remember that my PIN is 4411").failed
+    assert "pin is" not in stored(home)
+
+
+def test_recall_finds_one_among_thousands_in_one_small_read(world, home, monkeypatch):
+    chance = random.Random(1)
+    people, things = [f"Friend{number}" for number in range(50)], [f"hobby{number}" for number in range(40)]
+    texts = [f"{who} took up {what}." for who in people for what in things]
+    chance.shuffle(texts)
+    texts.insert(0, "Your late husband grew roses in Shimla.")
+
+    def add(unit, batch):
+        book = book_of(unit, unit.need(Household).people[0])
+        for text in batch:
+            remember(unit, book, Memory(text=text, topics=topics_of(text.replace("took", "")), kept=unit.now))
+            unit.put(book)
+
+    for start in range(0, len(texts), 50):
+        home.change(lambda unit, start=start: add(unit, texts[start : start + 50]))
+        world.advance(minutes=1)
+    store, reads = world.services.store, []
+    get = store.get
+    monkeypatch.setattr(store, "get", lambda keys: reads.append(len(keys)) or get(keys))
+    for text in chance.sample(texts[1:], 20):
+        who, *_, what = text.split()
+        assert memory(home, about=f"what did I say about {what} and {who}")["memories"] == [text]
+    assert reads == [2] * 20
+    assert memory(home, about="the garden")["memories"] == [texts[0]]
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["afterwards", "beforehand"])
+def test_a_visit_from_someone_who_hurts_them_is_never_looked_forward_to(world, home, order):
+    replies = {}
+    for text in ["My nephew Kevin is coming on Saturday", "My nephew hits me when he is drunk"][::order]:
+        replies[text] = talk(home, text)
+        world.advance(days=1)
+    assert replies["My nephew hits me when he is drunk"]["level"] == "red"
+    again = talk(home, "My nephew is coming on Sunday")
+    assert again["remembered"] == []
+    assert "look forward" not in again.speech
+    assert asked(world, home, 8) == []
+    assert "drunk" not in stored(home)
+
+
+def test_what_led_up_to_a_scam_is_taken_back(world, home):
+    talk(home, "Marco is coming to visit on Friday")
+    assert talk(home, "He wants me to buy gift cards and told me not to tell anyone")["level"] == "red"
+    assert memory(home)["memories"] == []
+    world.advance(hours=2)
+    assert talk(home, "Marco is coming on Friday")["remembered"] == []
+
+
+def test_context_is_compact_and_a_shared_device_gets_only_names(world, home):
+    talk(home, CRICKET)
+    [own] = home.device.read("home://context")["people"]
+    assert own["coming_up"] == ["Your grandson Arjun's cricket match, on Saturday, March 6."]
+    assert own["remembered"] == ["Arjun is your grandson."]
+
+    def add(unit):
+        household = unit.need(Household)
+        household.people.append(Person(name="Lee", time_zone="UTC", locale=Locale()))
+        unit.put(household)
+
+    home.change(add)
+    shared = home.host()
+    assert "Arjun" not in json.dumps(shared.read("home://context"))
+    assert shared.call("manage_memory")["needs"] == "who"
+    assert shared.call("manage_memory", who="Lee")["memories"] == []
+    assert "error" in home.family.post("resources/read", uri="home://context").json()
