@@ -201,3 +201,11 @@ def test_no_dose_is_lost_or_doubled_by_moves_outages_and_repeated_timers(world, 
     assert slots == [slots[0] + timedelta(hours=12 * step) for step in range(len(slots))]
     assert slots[0] == datetime(2027, 3, 1, 20, tzinfo=UTC)
     assert abs(slots[-1] - world.now) < timedelta(hours=26)
+
+
+@pytest.mark.parametrize("what", ["Don't take the warfarin", "no tomar la pastilla", "dawa mat lena"])
+def test_a_reminder_not_to_take_something_is_never_a_dose(world, what):
+    home = world.home("parent")
+    home.device.agree("set_reminder", what=what, when="4pm", medicine=True)
+    world.advance(hours=1)
+    assert f"Here is your reminder: {what}." in home.device.call("check_in").speech

@@ -40,6 +40,9 @@ en | thrusday at 3pm | 03-04 15:00
 en | Monday at 9am | 03-08 09:00
 en | a week from Tuesday at 9am | 03-09 09:00
 en | the twenty-first of April at noon | 04-21 12:00
+en | for three weeks from today at 9am | 03-22 09:00
+en | for twenty minutes, the eggs | 03-01 15:20
+en | Friday at 3pm for two hours | 03-05 15:00
 en | 25/3 at 9am | 03-25 09:00
 en | an hour before 3pm on Friday | 03-05 14:00
 en | Friday from 5 to 6 pm | 03-05 17:00
@@ -101,6 +104,7 @@ en | Tuesday March 5 at 9am | which_day
 en | Monday and Thursday at 9am | weekly
 en | Monday at 9am and Thursday at 5pm | one_at_a_time
 en | at 2 pm for the 3 pm bus | which_time
+en | Friday noon 3 pm | which_time
 en | today at 9am | passed
 en | February 30 at 9am | no_such_day
 en | at 25:00 | no_such_time

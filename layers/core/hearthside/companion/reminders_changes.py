@@ -11,6 +11,7 @@ from hearthside.base.waiting import tell
 from hearthside.circle.proposals import Deed, Yes, propose
 from hearthside.companion.doses import recent_doses, stop_asking
 from hearthside.companion.reminders import Reminder, add_reminder, check_room, wait_for
+from hearthside.companion.reminders_names import is_dose
 from hearthside.companion.times_schedule import Schedule, instant, moment
 from hearthside.turns import Turn
 from hearthside.wording import Locale
@@ -113,8 +114,10 @@ class ChangeReminder(Change):
 
     def _changed(self, unit: Unit) -> Reminder:
         old = _existing(unit, self.reminder)
+        what = self.what or old.what
+        medicine = is_dose(what, old.medicine or None) if self.what else old.medicine
         return old.model_copy(
-            update={"what": self.what or old.what, "schedule": self.schedule or old.schedule}
+            update={"what": what, "schedule": self.schedule or old.schedule, "medicine": medicine}
         )
 
     def _slot(self, unit: Unit, person: Person, new: Reminder) -> datetime | None:

@@ -55,7 +55,7 @@ def _ask(question: Question, tool: str, arguments: dict[str, object], when: str)
 
 def set_one(turn: Turn, what: str, when: str, medicine: bool | None) -> Reply:
     what = tidy(what)
-    medicine = is_dose(what) if medicine is None else medicine
+    medicine = is_dose(what, medicine)
     schedule = read_time(when, turn.unit.now, turn.person.zone, turn.locale.language)
     if isinstance(schedule, Question):
         return _ask(schedule, "set_reminder", {"what": what, "medicine": medicine}, when)

@@ -41,9 +41,14 @@ def tidy(what: str) -> str:
     return " ".join(words).rstrip(".!। ") or what
 
 
-def is_dose(what: str) -> bool:
-    words = set(plain_words(what))
-    return bool(words & _WORDS["medicines"]) and not words & _WORDS["errands"]
+def is_dose(what: str, told: bool | None) -> bool:
+    """`told` is the host's own view, which decides unless the words say not to take something."""
+    words = plain_words(what)
+    if _WORDS["stops_first"] & set(words[:3]) or _WORDS["stops_last"] & set(words[-3:]):
+        return False
+    if told is not None:
+        return told
+    return bool(_WORDS["medicines"] & set(words)) and not _WORDS["errands"] & set(words)
 
 
 def medicine_name(what: str) -> str:

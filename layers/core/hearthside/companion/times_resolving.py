@@ -34,14 +34,12 @@ def take_minutes(line: Line, pattern: str) -> int | None:
 
 
 def resolve(line: Line, now: datetime, zone: ZoneInfo, usual: time | None) -> Schedule:
-    line.rewrite(r"every (other )?hour", "every 2 hour" if line.find("every other hour") else "every 1 hour")
-    line.rewrite("every minute", "every 1 minute")
-    line.rewrite(r"(?<!\d )hour before", "1 hour before")
-    line.rewrite(rf"^(?:for )?({SPAN})$|(?:for )?({SPAN}) later", r"in \1\5")
+    _spell_out_spans(line)
     gap = take_minutes(line, f"every {SPAN}")
     wait = take_minutes(line, f"(?:in|after) (?:in )?{SPAN}")
     early = take_minutes(line, f"{SPAN} before") or 0
-    # "At 3 for two hours" says how long something lasts.
+    # "At 3 for two hours" says how long something lasts. With no other time, it is a timer.
+    length = take_minutes(line, f"for {SPAN}(?! _)") if gap is None else None
     if gap is None:
         line.take(f"for {SPAN}")
     count = line.take(r"(\d+) times(?= every day)")
@@ -52,10 +50,14 @@ def resolve(line: Line, now: datetime, zone: ZoneInfo, usual: time | None) -> Sc
     days = read_days(line, now.date(), repeats=gap is not None)
     window = _take_window(line) if gap else None
     line.rewrite(r"\d+ times", "~")
+    listed = line.find("and|,") or days.every
     clocks, parts = read_clocks(line)
+    if len(set(clocks)) > 1 and not (listed or gap):
+        raise Unclear("which_time")
+    if wait is None and not (clocks or parts or days.dates or days.every):
+        wait = length
     line.rewrite(r"\d+ minute past|minus|\d+:\d\d hour|at \d+ hour", "~")
-    if line.find(_UNREAD):
-        raise Unclear("zone" if line.find("zone") else "unread")
+    _check_all_was_read(line)
     if late_night:
         raise Unclear("which_day", days=[now.date(), now.date() + timedelta(days=1)])
     if days.or_date:
@@ -68,6 +70,21 @@ def resolve(line: Line, now: datetime, zone: ZoneInfo, usual: time | None) -> Sc
     if count and int(count[1]) != len(minutes):
         raise Unclear("each_time")
     return _on_the_clock(minutes, days, now, zone)
+
+
+def _spell_out_spans(line: Line) -> None:
+    line.rewrite(r"every (other )?hour", "every 2 hour" if line.find("every other hour") else "every 1 hour")
+    line.rewrite("every minute", "every 1 minute")
+    line.rewrite(r"(?<!\d )hour before", "1 hour before")
+    line.rewrite(rf"^(?:for )?({SPAN})$|(?:for )?({SPAN}) later", r"in \1\5")
+    # "For twelve weeks from today" is one day, not a course of twelve weeks.
+    if not line.find("every|plural"):
+        line.rewrite(r"for (\d+ (?:day|week|month|year) later)", r"\1")
+
+
+def _check_all_was_read(line: Line) -> None:
+    if line.find(_UNREAD):
+        raise Unclear("zone" if line.find("zone") else "unread")
 
 
 def _prefer_the_answer(line: Line) -> None:
