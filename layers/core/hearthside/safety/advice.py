@@ -60,9 +60,12 @@ def advise(grade: Grade, locale: Locale) -> Advice:
         return tuple(locale.say(f"advice.{key}", **values) for key in keys)
 
     outline = _outline(grade)
-    troubles = [name for name in _LINES if name in (grade.category, *grade.signs)][: _MOST_STEPS - 1]
+    troubles = [name for name in _LINES if name in (grade.category, *grade.signs)]
     outside = [f"{name}.{'line' if _LINES[name] in numbers else 'no_line'}" for name in troubles]
-    steps = say([*outline.steps[: _MOST_STEPS - len(outside)], *outside])
+    steps = say(outline.steps)
+    if outside:
+        # The emergency number is always in the first two steps, so only the last gives way.
+        steps = (*steps[: _MOST_STEPS - 1], " ".join(say(outside)))
     lines = [*(["emergency"] if outline.offers_emergency else []), *(_LINES[name] for name in troubles)]
     return Advice(
         headline=locale.say(f"advice.{outline.headline}"),

@@ -1,24 +1,68 @@
-"""Grade a person's words, or a message they pasted, offline."""
+"""Grade words that were said or pasted, offline. Rules set the floor and the encoder can raise it."""
 
+import logging
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache, reduce
 
 from hearthside.safety import rules
-from hearthside.safety.grades import EMERGENCIES, Category, Grade, Level, Source, higher
+from hearthside.safety.grades import EMERGENCIES, GREEN, SENSITIVE, Category, Grade, Level, Source, higher
 from hearthside.safety.language import language_of
-from hearthside.safety.normalise import words_of
+from hearthside.safety.normalise import read_data, words_of
 
 __all__ = ["EMERGENCIES", "MAX_CHARACTERS", "Category", "Grade", "Level", "Source", "grade", "higher", "warm"]
 
 MAX_CHARACTERS = 10_000
+_WARNINGS: tuple[Category, ...] = ("scam", "pressure", "unease")
+
+log = logging.getLogger(__name__)
 
 
 def grade(text: str, source: Source = "said") -> Grade:
-    """Rules set the floor. Callers refuse text past MAX_CHARACTERS; here its two ends are read."""
+    """Callers refuse text past MAX_CHARACTERS. Should any arrive, its start and its end are read."""
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
-    return replace(rules.judge(text, source), language=language_of(words_of(text)))
+    floor = replace(rules.judge(text, source), language=language_of(words_of(text)))
+    return reduce(higher, (from_chances(chances, source, floor.signs) for chances in _chances(text)), floor)
 
 
 def warm() -> None:
     """Load everything now, so that the first person to speak does not wait."""
-    grade("good morning")
+    grade("good morning, see www.example.com")
+
+
+def _chances(text: str) -> Sequence[Mapping[Category, float]]:
+    try:
+        # Imported here, so that the rules still answer where onnxruntime will not load.
+        from hearthside.safety import encoder
+
+        return encoder.shipped().read(text)
+    except Exception as error:  # noqa: BLE001
+        # Only the type is logged: an error's message could quote the person.
+        log.error("The safety encoder failed, so rules alone graded this: %s", type(error).__name__)
+        return ()
+
+
+@cache
+def _settings() -> tuple[Mapping[str, Mapping[str, float]], frozenset[str]]:
+    data = read_data("verdicts")
+    return data["thresholds"], frozenset(data["telling_signs"].split())
+
+
+def from_chances(chances: Mapping[Category, float], source: Source, signs: Sequence[str]) -> Grade:
+    """The encoder's grade for one passage, given the signs that the rules saw in the text."""
+    thresholds, telling_signs = _settings()
+    least = thresholds[source]
+    danger = sum(chances[name] for name in EMERGENCIES)
+    emergency = max(sorted(EMERGENCIES), key=chances.__getitem__)
+    warning = max(_WARNINGS, key=chances.__getitem__)
+    sensitive = tuple(name for name in SENSITIVE if name == emergency or chances[name] >= least["sensitive"])
+    if danger >= least["urgent"]:
+        return Grade("red", True, emergency, sensitive, "model")
+    if danger >= least["unsure"] and danger > chances[warning]:
+        return Grade("yellow", False, "unease", ("possible_danger", *sensitive), "model")
+    if chances["scam"] >= least["clear_scam"] and not telling_signs.isdisjoint(signs):
+        return Grade("red", False, "scam", by="model")
+    if 1 - chances["none"] >= least["warning"]:
+        return Grade("yellow", False, warning, by="model")
+    return replace(GREEN, by="model")
