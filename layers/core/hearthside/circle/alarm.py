@@ -11,6 +11,7 @@ from hearthside.base.unit import Unit
 from hearthside.base.waiting import Waiting, tell, waits
 from hearthside.base.work import when_due
 from hearthside.circle import escalation
+from hearthside.circle.accusations import CAUSED_BY_SOMEONE, with_recent
 from hearthside.circle.contacts import Circle, Contact, Trigger
 from hearthside.circle.incidents import Incident, open_incidents
 from hearthside.circle.messages import usable
@@ -24,9 +25,6 @@ ANSWER_WITHIN = timedelta(seconds=30)
 COLLECT_WITHIN = timedelta(minutes=2)
 JOIN_WITHIN = timedelta(minutes=10)
 WORRY_GAP = timedelta(hours=6)
-
-# Dangers that another person causes. A contact named alongside one may be that person.
-_BY_SOMEONE = {"abuse", "weapon", "break_in", "followed", "pressure", "unease", "scam"}
 
 
 class Worried(Record):
@@ -42,7 +40,7 @@ def trigger_of(grade: Grade) -> Trigger:
 
 
 def may_accuse(grade: Grade) -> bool:
-    return not _BY_SOMEONE.isdisjoint({grade.category, *grade.signs})
+    return trigger_of(grade) == "abuse" or grade.category in CAUSED_BY_SOMEONE
 
 
 def someone_to_offer(unit: Unit, person: Person, grade: Grade, accused: Sequence[str]) -> Contact | None:
@@ -64,8 +62,6 @@ def someone_to_offer(unit: Unit, person: Person, grade: Grade, accused: Sequence
 
 
 def _new_incident(unit: Unit, person: Person, grade: Grade, accused: Sequence[str], about: str) -> Incident:
-    # Someone accused a moment ago is still the danger when the next words are only "help".
-    earlier = [contact for incident in open_incidents(unit, person.id) for contact in incident.accused]
     return Incident(
         person=person.id,
         about=about,
@@ -74,7 +70,7 @@ def _new_incident(unit: Unit, person: Person, grade: Grade, accused: Sequence[st
         opened=unit.now,
         stage="asking",
         unconfirmed=grade.by == "model",
-        accused=list(dict.fromkeys([*accused, *earlier])),
+        accused=with_recent(unit, person, grade, accused),
     )
 
 
@@ -82,7 +78,7 @@ def _join(unit: Unit, fresh: Incident) -> Incident | None:
     """The open incident that `fresh` merely repeats."""
     for incident in open_incidents(unit, fresh.person):
         if incident.same_kind(fresh) and unit.now - incident.opened <= JOIN_WITHIN:
-            incident.accused = fresh.accused
+            incident.accused = sorted({*incident.accused, *fresh.accused})
             unit.put(incident)
             return incident
     return None
@@ -174,7 +170,7 @@ def share_worry(unit: Unit, person: Person, grade: Grade, accused: Sequence[str]
     if unit.get(Worried, person.id + grade.category):
         return []
     circle, trigger = unit.need(Circle), trigger_of(grade)
-    never = set(accused)
+    never = set(with_recent(unit, person, grade, accused))
     if trigger != "emergency":
         never |= {
             contact.id for contact in circle.contacts if not circle.plan(person.id, trigger, contact.id)

@@ -14,6 +14,7 @@ from hearthside.wording.words import plain, plain_words
 _DATA = tomllib.loads((files(__package__) / "relations.toml").read_text("utf-8"))
 _FILLERS = {plain(word) for word in _DATA["fillers"]}
 _ASKS = {plain(word) for word in _DATA["asks_before"]}
+_STRANGERS = {plain(word) for word in _DATA["strangers"]}
 _GREETINGS = {plain(word) for word in _DATA["greetings"]}
 _RELATIONS = {plain(relation): {plain(word) for word in words} for relation, words in _DATA["words"].items()}
 _RELATION_WORDS = set().union(*_RELATIONS.values())
@@ -73,6 +74,10 @@ def pointed_to(contacts: Sequence[Contact], report: str) -> list[str]:
         )
 
     return [contact.id for contact in contacts if not contact.is_responder and mentioned(contact)]
+
+
+def speaks_of_a_stranger(text: str) -> bool:
+    return not _STRANGERS.isdisjoint(plain_words(text))
 
 
 def without_greeting(contact: Contact, message: str) -> str:

@@ -3,8 +3,7 @@
 from hearthside.base.cards import Action, Card, Section, lines
 from hearthside.base.replies import Reply, spoken
 from hearthside.circle import alarm, answers
-from hearthside.circle.contacts import Circle
-from hearthside.circle.naming import pointed_to
+from hearthside.circle.accusations import keep_out
 from hearthside.safety.advice import advise
 from hearthside.safety.grading import Grade, higher
 from hearthside.turns import Turn
@@ -50,7 +49,7 @@ def advice_reply(grade: Grade, locale: Locale, also_noticed: list[str] | None = 
 
 def accused_in(turn: Turn) -> list[str]:
     """The contacts whom this turn's words may be about."""
-    return pointed_to(turn.unit.need(Circle).contacts, turn.words) if alarm.may_accuse(turn.grade) else []
+    return keep_out(turn.unit, turn.person, turn.grade, turn.words)
 
 
 def respond(turn: Turn, *, offer: bool = True) -> Reply:

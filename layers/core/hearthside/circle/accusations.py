@@ -1,0 +1,58 @@
+"""The danger may be a contact. This decides who must not be told."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from pydantic import AwareDatetime
+
+from hearthside.accounts.households import Person
+from hearthside.base.records import Record
+from hearthside.base.unit import Unit
+from hearthside.circle.contacts import Circle
+from hearthside.circle.naming import pointed_to, speaks_of_a_stranger
+from hearthside.safety.grading import Grade
+
+# "He did it again" is about the same man next week, and "help" is about him a minute later.
+# Past the hour, a fall or a fire goes to everyone in the plan: a mention can be misread.
+FOR_ABUSE = timedelta(days=30)
+FOR_ANYTHING = timedelta(hours=1)
+
+CAUSED_BY_SOMEONE = {"weapon", "break_in", "followed", "pressure", "unease", "scam"}
+
+
+class Accused(Record):
+    """Its id is the person's and the contact's."""
+
+    kind = "accused"
+
+    person: str
+    contact: str
+    at: AwareDatetime
+
+
+def keep_out(unit: Unit, person: Person, grade: Grade, words: str) -> list[str]:
+    """The contacts whom these words, or a recent report, may be about."""
+    abuse = _is_abuse(grade)
+    by_someone = grade.category in CAUSED_BY_SOMEONE and not speaks_of_a_stranger(words)
+    named = pointed_to(unit.need(Circle).contacts, words) if abuse or by_someone else []
+    if abuse or grade.urgent:
+        for contact in named:
+            expires = unit.now + (FOR_ABUSE if abuse else FOR_ANYTHING)
+            earlier = unit.get(Accused, person.id + contact)
+            expires = max(expires, earlier.expires or expires) if earlier else expires
+            unit.put(
+                Accused(
+                    id=person.id + contact, person=person.id, contact=contact, at=unit.now, expires=expires
+                )
+            )
+    return with_recent(unit, person, grade, named)
+
+
+def with_recent(unit: Unit, person: Person, grade: Grade, named: Collection[str]) -> list[str]:
+    held = unit.all(Accused, person.id)
+    recent = [each.contact for each in held if _is_abuse(grade) or unit.now - each.at < FOR_ANYTHING]
+    return sorted({*named, *recent})
+
+
+def _is_abuse(grade: Grade) -> bool:
+    return "abuse" in (grade.category, *grade.signs)
