@@ -17,6 +17,8 @@ class Settings(BaseSettings):
 
     # The address that people reach, when that is not the server's own: a tunnel or CloudFront.
     public_url: HttpUrl | None = None
+    # The other origin that serves sandbox.html, for cards. Loopback needs none.
+    sandbox_url: HttpUrl | None = None
     country: str = "US"
     # A Bedrock model or inference profile. Without one, Claude is not used.
     model_id: str | None = None

@@ -16,6 +16,7 @@ def build(settings: Settings, folder: Path, own_url: str, *, offline: bool = Fal
         store=store,
         files=files,
         public_url=str(settings.public_url or own_url).rstrip("/"),
+        sandbox_url=str(settings.sandbox_url or "").rstrip("/"),
         senders=_senders(settings, offline),
         model=None if offline else _model(settings),
         read_picture=_read_picture,

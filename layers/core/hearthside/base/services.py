@@ -84,6 +84,7 @@ class Services:
     store: Store
     files: Files
     public_url: str
+    sandbox_url: str = ""
     # With no senders, every message goes to the on-screen phone.
     senders: Mapping[Channel, Sender] = field(default_factory=dict)
     model: Model | None = None
