@@ -1,18 +1,33 @@
 """The conversation so far. The browser holds it, so it is small, has no secret and is never trusted."""
 
 import json
+import time
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, ValidationError
 
 from hearthside.host.link import Call, Json
 from hearthside.wording import Language
 
 MAX_EXCHANGES = 8
-MAX_KEPT = 600
-MAX_FACT = 2_000
+MAX_CHOICES = 5
+MAX_KEPT = 800
+MAX_FACTS = 6_000
+# On a shared device, the next voice after a pause may be someone else's.
+SPEAKER_SECONDS = 120
+
+
+def _small(values: Json) -> Json:
+    """As many of the values as fit, shortest first."""
+    kept, room = {}, MAX_FACTS
+    for size, name in sorted((len(json.dumps(item, ensure_ascii=False)), item[0]) for item in values.items()):
+        if (room := room - size) >= 0:
+            kept[name] = values[name]
+    return kept
+
 
 Kept = Annotated[str, StringConstraints(max_length=MAX_KEPT)]
+Small = Annotated[Json, AfterValidator(_small)]
 
 
 class Exchange(BaseModel):
@@ -20,27 +35,50 @@ class Exchange(BaseModel):
     reply: Kept
 
 
+class Choice(BaseModel):
+    tool: Kept
+    arguments: Small = {}
+
+
 class Topic(BaseModel):
     """The last call, which a follow-up such as "the second one" is about."""
 
     tool: Kept
-    arguments: Json = {}
-    facts: Json = {}
+    arguments: Small = {}
+    facts: Small = {}
+    choices: Annotated[list[Choice], Field(max_length=MAX_CHOICES)] = []
 
     @classmethod
     def of(cls, call: Call) -> Self:
         facts = {name: value for name, value in call.facts.items() if name not in ("card", "speech")}
-        return cls(tool=call.tool[:MAX_KEPT], arguments=_small(call.arguments), facts=_small(facts))
+        return cls(tool=call.tool[:MAX_KEPT], arguments=call.arguments, facts=facts, choices=_choices(call))
+
+    @classmethod
+    def shown(cls, call: Any) -> Self | None:
+        """From a call that the page reports, if it can be read."""
+        try:
+            return cls.of(Call(call["tool"], call["arguments"], call["result"]))
+        except (LookupError, TypeError, AttributeError, ValidationError):
+            return None
 
 
-def _small(values: Json) -> Json:
-    return {name: value for name, value in values.items() if len(json.dumps(value)) <= MAX_FACT}
+def _choices(call: Call) -> list[Choice]:
+    """The buttons of a card whose speech asks which. A warning's buttons are no list to choose from."""
+    card = call.facts.get("card")
+    if not card or call.warns or "?" not in call.speech:
+        return []
+    rows = [line["action"] for section in card["sections"] for line in section["lines"] if "action" in line]
+    return [Choice.model_validate(action) for action in rows or card["actions"] if "tool" in action][
+        :MAX_CHOICES
+    ]
 
 
 class Conversation(BaseModel):
     exchanges: Annotated[list[Exchange], Field(max_length=MAX_EXCHANGES)] = []
     topic: Topic | None = None
     language: Language = "en"
+    who: Kept = ""
+    who_at: float = 0
 
     @classmethod
     def resume(cls, state: Any) -> Self:
@@ -53,3 +91,12 @@ class Conversation(BaseModel):
     def remember(self, said: str, reply: str) -> None:
         latest = Exchange(said=said[:MAX_KEPT], reply=reply[:MAX_KEPT])
         self.exchanges = [*self.exchanges, latest][-MAX_EXCHANGES:]
+
+    def follow(self, call: Call) -> None:
+        self.topic = Topic.of(call)
+        if isinstance(who := call.arguments.get("who"), str) and call.facts.get("needs") != "who":
+            self.who, self.who_at = who[:MAX_KEPT], time.time()
+
+    def speaker(self) -> Json:
+        """The `who` argument, while the person who last gave their name is still talking."""
+        return {"who": self.who} if self.who and time.time() - self.who_at < SPEAKER_SECONDS else {}

@@ -104,6 +104,13 @@ class Link:
             content = (await self._client.read_resource(uri)).contents[0]
         return dict(json.loads(content.text)) if isinstance(content, types.TextResourceContents) else {}
 
+    async def prompt(self, name: str) -> str:
+        async with self._asking():
+            messages = (await self._client.get_prompt(name)).messages
+        return "\n".join(
+            each.content.text for each in messages if isinstance(each.content, types.TextContent)
+        )
+
     async def tools(self) -> list[types.Tool]:
         async with self._asking():
             return (await self._client.list_tools()).tools

@@ -1,44 +1,122 @@
-"""One turn: the words go to the server's grading, then to a tool, and come back as speech."""
+"""One turn: the words reach the server's grading, then a tool, and come back as speech."""
 
-from typing import Any, Literal
+import asyncio
+import logging
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 
-from hearthside.host import planner
+from hearthside.host import planner, speech
 from hearthside.host.conversation import Conversation, Topic
-from hearthside.host.link import Record, Refused, Server
+from hearthside.host.link import Call, Json, Link, Record, Refused, Server, Unreachable
+from hearthside.host.planner import Step
+from hearthside.wording import LANGUAGES, Locale
+
+if TYPE_CHECKING:
+    from hearthside.host.agent import Claude
+
+CONTEXT_URI = "home://context"
+# The words are not graded yet while the context is read, so an emergency may be waiting behind it.
+CONTEXT_SECONDS = 1.5
+
+_log = logging.getLogger(__name__)
 
 
 class Said(BaseModel):
     text: str
     source: Literal["said", "pasted", "label"] = "said"
-    state: Any = None
+    state: Annotated[Conversation, BeforeValidator(Conversation.resume)] = Conversation()
     open_proposal: bool = False
+    # A call that the page made itself since the last turn, such as a button's, for follow-ups to refer to.
+    last: Annotated[Topic | None, BeforeValidator(Topic.shown)] = None
 
 
-async def take_turn(server: Server, token: str, said: Said) -> dict[str, Any]:
-    conversation, record = Conversation.resume(said.state), Record()
+async def take_turn(server: Server, token: str, said: Said, claude: "Claude | None") -> dict[str, Any]:
+    conversation, record = said.state, Record()
+    conversation.topic = said.last or conversation.topic
     answer = planner.yes_or_no(said.text) if said.open_proposal and said.source == "said" else None
-    speech = ""
+    spoken = ""
     if answer is None:
-        step = planner.plan(said.text, said.source)
-        async with server.connect(token, record) as link:
-            heard = said.text if said.source == "said" else None
-            try:
-                call = await link.call(step.tool, step.arguments, heard=heard)
-            except Refused:
-                call = await link.call("check_situation", {"text": said.text})
-            if heard and "level" not in call.facts:
-                graded = await link.call("check_situation", {"text": heard})
-                call = graded if graded.warns else call
-                link.calls[:] = [call]
-        speech, conversation.topic = call.speech, Topic.of(call)
-        conversation.remember(said.text, speech)
+        try:
+            async with server.connect(token, record) as link:
+                spoken = await _respond(link, said, claude)
+        except Unreachable:
+            if not any(call.warns for call in record.calls):
+                raise
+            spoken = speech.compose(record.calls)
+        # Other people's words stay out of the history that a model reads.
+        conversation.remember(said.text if said.source == "said" else f"({said.source} text)", spoken)
     return {
-        "speech": speech,
+        "speech": spoken,
         "language": conversation.language,
         "calls": [vars(call) for call in record.calls],
         "answer": answer,
         "state": conversation.model_dump(),
         "frames": record.frames,
     }
+
+
+async def _respond(link: Link, said: Said, claude: "Claude | None") -> str:
+    conversation = said.state
+    step = _plan(said)
+    claude = None if step.certain else claude
+    home = await _context(link) if claude or step.dated else None
+    if step.dated:
+        step = _plan(said, home)
+    if not (claude and home is not None and home.get("model_allowed", True)):
+        return await _carry_out(link, step, said, heard=said.text if said.source == "said" else None)
+
+    grading = step if step.carries(said.text) and not step.reply else planner.grading(said.text)
+    graded = await _call(link, grading, conversation, heard=said.text)
+    written = ""
+    if not speech.settled([graded]):
+        written = speech.fit(await claude.reply(link, said.text, home, conversation), conversation.language)
+    acted = any(not call.result.get("isError") for call in link.calls[1:])
+    if written or acted or grading is step or graded.facts.get("urgent") or "incident" in graded.facts:
+        conversation.follow(link.calls[-1])
+        return speech.compose(link.calls, written)
+    return await _carry_out(link, step, said, heard=None)
+
+
+def _plan(said: Said, home: Json | None = None) -> Step:
+    try:
+        return planner.plan(said.text, said.source, said.state, home)
+    except Exception as error:  # noqa: BLE001 - whatever broke, the words are still graded
+        _log.warning("The planner failed: %s", type(error).__name__)
+        return planner.grading(said.text, said.source)
+
+
+async def _context(link: Link) -> Json | None:
+    try:
+        return await asyncio.wait_for(link.read(CONTEXT_URI), CONTEXT_SECONDS)
+    except (Refused, Unreachable, TimeoutError):
+        return None
+
+
+async def _call(link: Link, step: Step, conversation: Conversation, heard: str | None) -> Call:
+    arguments = {**conversation.speaker(), **step.arguments}
+    try:
+        call = await link.call(step.tool, arguments, heard=heard)
+    except Refused:
+        # Nothing was graded, and the words may be an emergency.
+        if not heard or step.tool == planner.GRADER:
+            raise
+        call = await link.call(planner.GRADER, {"text": heard})
+    if call.facts.get("language") in LANGUAGES:
+        conversation.language = call.facts["language"]
+    conversation.follow(call)
+    return call
+
+
+async def _carry_out(link: Link, step: Step, said: Said, heard: str | None) -> str:
+    """The planner's step. `heard` is None when the words are not the person's, or are graded already."""
+    conversation = said.state
+    earlier = conversation.topic
+    if heard or not step.reply or not link.calls:
+        await _call(link, step, conversation, heard)
+    if not step.reply or speech.settled(link.calls):
+        return speech.compose(link.calls)
+    conversation.topic = step.pending or (earlier if step.reply == planner.AGAIN else None)
+    if step.reply == planner.AGAIN and conversation.exchanges:
+        return conversation.exchanges[-1].reply
+    return Locale(language=conversation.language).say(f"host.{step.reply}")

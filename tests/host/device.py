@@ -1,0 +1,46 @@
+"""What the device page does around /host/turn: it holds the state and the open proposal's ticket."""
+
+import httpx2
+
+
+class Device:
+    def __init__(self, home, http=None):
+        self.home, self.http = home, http or home.world.http
+        self.token, self.state, self.ticket = home.demo.token, None, None
+
+    def post(self, text, **fields):
+        body = {"text": text, "state": self.state, "open_proposal": bool(self.ticket), **fields}
+        return self.http.post("/host/turn", json=body, headers={"authorization": f"Bearer {self.token}"})
+
+    def say(self, text, **fields):
+        response = self.post(text, **fields)
+        assert response.status_code == 200, response.text
+        turn = response.json()
+        self.state = turn["state"]
+        if turn["answer"] is not None:
+            arguments = {"yes": turn["answer"], **self.ticket}
+            result = self.home.device.call("confirm", **arguments)
+            turn["calls"].append({"tool": "confirm", "arguments": arguments, "result": result.raw})
+            turn["speech"] = result.speech
+        self.ticket = turn["calls"][-1]["result"]["_meta"].get("hearthside/ticket")
+        return turn
+
+
+def tools(turn):
+    return [call["tool"] for call in turn["calls"]]
+
+
+def facts(turn):
+    return turn["calls"][-1]["result"]["structuredContent"]
+
+
+class Wire(httpx2.AsyncBaseTransport):
+    """Stands between the host and the server. `change(request, response)` may replace a reply, or raise."""
+
+    def __init__(self, change, inner):
+        self.change, self.inner = change, inner
+
+    async def handle_async_request(self, request):
+        response = await self.inner.handle_async_request(request)
+        await response.aread()
+        return self.change(request, response) or response

@@ -1,0 +1,107 @@
+import io
+import json
+import math
+import struct
+import threading
+import wave
+import zlib
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from botocore.eventstream import EventStreamBuffer
+from websockets.sync.server import serve
+
+from hearthside.host import transcribe
+
+
+def wav(seconds=1, loudness=8000, channels=1):
+    tone = struct.pack("<40h", *(int(loudness * math.sin(step * math.pi / 20)) for step in range(40)))
+    with wave.open(buffer := io.BytesIO(), "wb") as file:
+        file.setparams((channels, 2, 16_000, 0, "NONE", ""))
+        file.writeframes(tone * 400 * seconds)
+    return buffer.getvalue()
+
+
+def event(kind, payload):
+    headers = b"\x0d:message-type\x07" + struct.pack(">H", len(kind)) + kind.encode()
+    body = json.dumps(payload).encode()
+    message = struct.pack(">II", len(headers) + len(body) + 16, len(headers))
+    message += struct.pack(">I", zlib.crc32(message)) + headers + body
+    return message + struct.pack(">I", zlib.crc32(message))
+
+
+def heard(text, partial):
+    result = {"IsPartial": partial, "Alternatives": [{"Transcript": text}]}
+    return event("event", {"Transcript": {"Results": [result]}})
+
+
+class Transcribe:
+    """A stand-in for the streaming service. botocore's parser checks each frame's checksums."""
+
+    def __init__(self):
+        self.audio, self.query = b"", None
+        self.replies = [heard("Remind", True), heard("Remind me.", False), heard("At five.", False)]
+
+    def __call__(self, socket):
+        self.query, frames = parse_qs(urlsplit(socket.request.path).query), EventStreamBuffer()
+        for frame in socket:
+            frames.add_data(frame)
+            [message] = frames
+            assert message.headers[":event-type"] == "AudioEvent"
+            if not message.payload:
+                break
+            self.audio += message.payload
+        for reply in self.replies:
+            socket.send(reply)
+
+
+@pytest.fixture
+def service(monkeypatch):
+    with serve(stand_in := Transcribe(), "127.0.0.1", 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setattr(transcribe, "TRANSCRIBE_URL", f"ws://127.0.0.1:{server.socket.getsockname()[1]}/")
+        monkeypatch.setenv("HEARTHSIDE_TRANSCRIBE_REGION", "us-east-1")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield stand_in
+
+
+@pytest.fixture
+def post(world, own_host):
+    def send(audio, token=None, **options):
+        headers = {"authorization": f"Bearer {token or world.home().demo.token}"}
+        return own_host(**options).post("/host/transcribe", content=audio, headers=headers)
+
+    return send
+
+
+def test_a_recording_is_streamed_whole_and_only_final_words_come_back(service, post):
+    assert post(wav()).json() == {"text": "Remind me. At five."}
+    assert service.audio == wav()[44:]
+    assert service.query["sample-rate"] == ["16000"]
+    assert service.query["X-Amz-Credential"][0].endswith("/us-east-1/transcribe/aws4_request")
+
+
+def test_a_failure_says_to_type(service, post):
+    service.replies = [event("exception", {"Message": "limit exceeded"})]
+    response = post(wav())
+    assert (response.status_code, "type instead" in response.json()["speech"]) == (502, True)
+
+
+@pytest.mark.parametrize(
+    ("audio", "options", "status", "says"),
+    [
+        (wav(), {"token": "not-a-token"}, 401, "signed in"),
+        (wav(), {"offline": True}, 501, "type instead"),
+        (b"not audio", {}, 400, "couldn't open"),
+        (b"", {}, 400, "couldn't open"),
+        (wav(channels=2), {}, 400, "couldn't open"),
+        (wav(seconds=31), {}, 400, "30 seconds"),
+        (wav(loudness=0), {}, 400, "didn't hear"),
+    ],
+    ids=["token", "offline", "not audio", "empty", "stereo", "long", "silent"],
+)
+def test_what_is_refused_is_sent_nowhere(service, post, audio, options, status, says):
+    response = post(audio, **options)
+    assert response.status_code == status
+    assert says in response.json()["speech"]
+    assert service.query is None
