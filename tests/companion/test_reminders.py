@@ -120,8 +120,9 @@ def test_a_contact_who_may_not_manage_can_neither_see_nor_change(world):
         assert "sertraline" not in str(refused.raw)
 
 
-def test_danger_in_a_reminder_is_answered_first(home):
-    reply = home.device.call("set_reminder", what="I have chest pain and can't breathe", when="in an hour")
+@pytest.mark.parametrize("what", ["I have chest pain and can't breathe", "remind me to kill myself"])
+def test_danger_in_a_reminder_is_answered_first(home, what):
+    reply = home.device.call("set_reminder", what=what, when="in an hour")
     assert (reply["urgent"], reply.ticket) == (True, None)
 
 

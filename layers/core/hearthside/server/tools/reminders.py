@@ -9,8 +9,10 @@ from hearthside.companion import reminders_managing as managing
 from hearthside.companion.doses_answers import did_i_take
 from hearthside.companion.reminders_changes import ask_or_do
 from hearthside.companion.reminders_moving import Move, zone_of
+from hearthside.companion.reminders_names import tidy
+from hearthside.safety.grading import grade, higher
 from hearthside.server.catalog import Short, Words, tool
-from hearthside.turns import Turn
+from hearthside.turns import Turn, before_turn
 from hearthside.wording.words import has_text
 
 Action = Literal[
@@ -31,6 +33,15 @@ Action = Literal[
 def _check_allowed(turn: Turn) -> None:
     if turn.contact and not turn.contact.may_manage:
         raise Refusal("contacts.may_not_manage", name=turn.person.name)
+
+
+@before_turn
+def _grade_as_an_intention(turn: Turn) -> None:
+    """A reminder's words have no "I", and without one "kill myself" is not graded as something meant."""
+    if turn.tool == "set_reminder" and not turn.grade.urgent:
+        meant = grade(turn.say("reminders.intention", what=tidy(turn.words)))
+        if meant.category == "self_harm":
+            turn.grade = higher(turn.grade, meant)
 
 
 @tool("Set a reminder", roles=["person", "contact"], words=["what", "when"])
