@@ -23,11 +23,12 @@ def incident_for(unit: Unit, contact: Contact, incident_id: str) -> Incident | N
     return incident if planned and incident.was_told(contact.id) else None
 
 
-def respond(unit: Unit, incident: Incident, contact: Contact, response: Response) -> None:
-    latest = [message for told in incident.told if told.contact == contact.id for message in told.messages]
-    for message in unit.get_many(Message, latest):
-        if message.state != "failed" and message.advance("acknowledged"):
-            unit.put(message)
+def respond(
+    unit: Unit, incident: Incident, contact: Contact, response: Response, by_link: str | None = None
+) -> None:
+    """`by_link` is the message whose link they followed: only that one is known to have been seen."""
+    if by_link and (message := unit.get(Message, by_link)) and message.advance("acknowledged"):
+        unit.put(message)
     if response == "take" or incident.drill:
         escalation.take(unit, incident, contact)
     elif response == "pass":

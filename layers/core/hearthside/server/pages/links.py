@@ -83,7 +83,7 @@ def respond(services: AppServices, token: str, action: Annotated[responding.Resp
     def act(unit: Unit, link: Link, contact: Contact) -> Response | None:
         if not (incident := responding.incident_for(unit, contact, link.incident or "")):
             return None
-        responding.respond(unit, incident, contact, action)
+        responding.respond(unit, incident, contact, action, link.message)
         return RedirectResponse(f"/l/{token}", 303)
 
     return _follow(services, token, act)
