@@ -72,7 +72,7 @@ class World:
         """A demo household or, if `real`, a copy whose messages go to the providers."""
         home = Home(self, new_demo(self.services, kind))
         if real:
-            home.change(_make_real)
+            home.change(make_real)
         return home
 
     def advance(self, **duration):
@@ -85,7 +85,7 @@ class World:
         self.now = end
 
 
-def _make_real(unit):
+def make_real(unit):
     household, circle = unit.need(Household), unit.need(Circle)
     household.demo = False
     circle.contacts = [contact for contact in circle.contacts if not contact.is_responder]

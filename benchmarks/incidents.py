@@ -1,0 +1,245 @@
+"""A seeded simulation of incidents under faults: python -m benchmarks.incidents [COUNT] [SEED]
+
+The real store, tools' path and jobs run on a simulated clock. What was sent is judged from the
+providers' own log, not from the product's records.
+"""
+
+import heapq
+import logging
+import random
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from hearthside import wiring
+from hearthside.accounts.grants import authenticate
+from hearthside.accounts.households import Household
+from hearthside.base import work
+from hearthside.base.records import Clock
+from hearthside.base.services import Accepted, Letter, SendFailed, Services
+from hearthside.base.store import Key, StoreUnavailable, Write
+from hearthside.base.unit import Unit, transact
+from hearthside.circle import responding
+from hearthside.circle.contacts import Circle
+from hearthside.circle.messages import Message
+from hearthside.circle.receipts import Receipt, receive
+from hearthside.demo.households import new_demo
+from hearthside.safety.grading import Grade
+from hearthside.server import calls
+from hearthside.server.catalog import TOOLS
+from hearthside.server.protocol import server
+from hearthside.settings import Settings
+from hearthside.turns import Host
+
+# Eight in the morning at the household, which was last heard from the evening before.
+START = datetime(2027, 3, 2, 13, 0, tzinfo=UTC)
+HORIZON = timedelta(hours=8)
+FAULT_RATE = 0.03
+
+
+class Crash(BaseException):
+    """The process dies, so no handler runs."""
+
+
+class Scene:
+    """One household, one incident, and everything around them that can go wrong."""
+
+    def __init__(self, sound: Services, chance: random.Random, tally: Counter[str]) -> None:
+        self.chance, self.tally, self.now = chance, tally, START - timedelta(hours=12)
+        self.sound = replace(sound, clock=lambda: self.now, senders={"sms": self, "email": self})
+        self.services = replace(self.sound, store=FaultyStore(self))
+        self.demo = new_demo(self.sound, "elder")
+        self.planned, self.names = transact(self.sound, self.demo.household, self._set_up)
+        self.now = START
+        self.events: list[tuple[datetime, int, Callable[[], object]]] = []
+        self.order = count()
+        self.timers: set[tuple[float, Key]] = set()
+        self.arrived: list[Letter] = []
+        self.refused: set[str] = set()
+        self.stopped = False
+
+    def _set_up(self, unit: Unit) -> tuple[set[str], dict[str, str]]:
+        household, circle = unit.need(Household), unit.need(Circle)
+        household.demo = False
+        circle.contacts = [contact for contact in circle.contacts if not contact.is_responder]
+        chosen = [contact for contact in circle.contacts if self.chance.random() < 0.85]
+        circle.plans = [plan for plan in circle.plans if plan.contact in {contact.id for contact in chosen}]
+        unit.put(household)
+        unit.put(circle)
+        unit.delete(unit.need(Clock))
+        names = {address.value: contact.name for contact in circle.contacts for address in contact.addresses}
+        return {contact.name for contact in chosen}, names
+
+    def fault(self, name: str, error: BaseException, rate: float = FAULT_RATE) -> None:
+        if self.chance.random() < rate:
+            self.tally[name] += 1
+            raise error
+
+    def later(self, seconds: float, event: Callable[[], object]) -> None:
+        heapq.heappush(self.events, (self.now + timedelta(seconds=seconds), next(self.order), event))
+
+    def persistently(self, event: Callable[[], object]) -> None:
+        """As a queue redelivers, or a person taps again."""
+        try:
+            event()
+        except (Crash, StoreUnavailable):
+            self.later(3, partial(self.persistently, event))
+
+    def send(self, letter: Letter) -> Accepted:
+        self.fault("crashes before a send", Crash())
+        self.fault("throttled sends", SendFailed("Throttling"), 0.1)
+        if self.chance.random() < 0.02:
+            self.tally["sends refused for good"] += 1
+            self.refused.add(letter.id)
+            raise SendFailed("Rejected", permanent=True)
+        provider_id = f"{self.demo.household}-{next(self.order)}"
+        self.deliver(letter)
+        for state in ("sent", "delivered", "delivered"):
+            receipt = partial(receive, self.services, Receipt(provider_id=provider_id, state=state))
+            if self.chance.random() < 0.1:
+                self.tally["receipts before their send was recorded"] += 1
+                self.persistently(receipt)
+            else:
+                self.later(self.chance.uniform(0, 90), partial(self.persistently, receipt))
+        self.fault("crashes after a send", Crash())
+        return Accepted(provider_id)
+
+    def deliver(self, letter: Letter) -> None:
+        self.arrived.append(letter)
+        if "Tap to answer" in letter.body and self.chance.random() < 0.35:
+            response = self.chance.choice(["take", "pass", "resolve"])
+            self.later(
+                self.chance.uniform(5, 400), partial(self.persistently, partial(self._tap, letter, response))
+            )
+
+    def _tap(self, letter: Letter, response: responding.Response) -> None:
+        def tap(unit: Unit) -> None:
+            message = unit.need(Message, letter.id)
+            contact = unit.need(Circle).contact(message.contact)
+            if contact and (incident := responding.incident_for(unit, contact, message.incident or "")):
+                self.stopped |= response == "resolve"
+                responding.respond(unit, incident, contact, response, message.id)
+
+        transact(self.services, self.demo.household, tap)
+
+    def speak(self, by_model: bool) -> None:
+        call = calls.read_call(TOOLS["check_situation"], {"text": "I fell and I can't get up"}, Host())
+        if by_model:
+            call = replace(call, grade=Grade("red", True, "fall", by="model"))
+        reply = calls.run_call(self.services, authenticate(self.services, self.demo.token), call)
+        if "can't reach my records" in reply.speech:
+            raise StoreUnavailable("the person was told so, and says it again")
+
+    def _due(self) -> list[tuple[float, Key]]:
+        return sorted(
+            (row.due, row.key) for row in self.sound.store.query(self.demo.household, "") if row.due
+        )
+
+    def _fire(self, due: tuple[float, Key]) -> None:
+        with suppress(Crash):
+            work.run(self.services, due[1])
+        # If the record is still due, the minute sweep finds it.
+        if due in self.timers and due[0] <= self.now.timestamp():
+            self.later(60, partial(self.timers.discard, due))
+
+    def play(self, kind: str) -> None:
+        if kind != "missed check-in":
+            self.later(0, partial(self.persistently, partial(self.speak, kind == "model's emergency")))
+        end = START + HORIZON
+        while True:
+            self._set_timers()
+            if not self.events or self.events[0][0] > end:
+                return
+            self.now, _, event = heapq.heappop(self.events)
+            event()
+
+    def _set_timers(self) -> None:
+        for due in self._due():
+            if due not in self.timers:
+                self.timers.add(due)
+                wait = max(0, due[0] - self.now.timestamp())
+                if self.chance.random() < 0.2:
+                    self.tally["late timers"] += 1
+                    wait += self.chance.uniform(1, 60)
+                self.later(wait, partial(self._fire, due))
+                if self.chance.random() < 0.2:
+                    self.tally["duplicate timers"] += 1
+                    self.later(wait * self.chance.uniform(0.5, 1.5), partial(self._fire, due))
+
+    def judge(self) -> None:
+        unit = Unit(self.sound, self.demo.household)
+        messages = {message.id: message for message in unit.all(Message)}
+        plans = {plan.id: plan for plan in unit.need(Circle).plans}
+        copies = Counter(letter.id for letter in self.arrived)
+        self.tally["messages"] += len(copies)
+        self.tally["duplicates"] += copies.total() - len(copies)
+        for letter in self.arrived:
+            message = messages.get(letter.id)
+            plan = plans.get(message.consent.id) if message else None
+            allowed = message and plan and plan.contact == message.contact
+            self.tally["without a yes"] += not (allowed and self.names[letter.address] in self.planned)
+        # Every alert ends with a provider, on its own channel or the next, unless one refused it for good
+        # or the incident was called off first.
+        accounted = {*copies, *self.refused}
+        handed_on = {(m.text, m.address.value) for m in messages.values() if m.id in accounted}
+        accounted |= {
+            m.id
+            for m in messages.values()
+            if m.state == "failed" and any((m.text, a.value) in handed_on for a in m.fallbacks)
+        }
+        lost = sum(
+            message.id not in accounted and not (message.state == "cancelled" and self.stopped)
+            for message in messages.values()
+            if message.purpose == "alert"
+        )
+        # And until someone resolves it, everyone in the plan is asked.
+        asked = {message.to for message in messages.values() if message.id in accounted}
+        lost += len(self.planned - asked) if not self.stopped else 0
+        self.tally["lost alerts"] += lost
+
+
+class FaultyStore:
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.store = scene, scene.sound.store
+
+    def __getattr__(self, name: str) -> Any:
+        self.scene.fault("throttled reads", StoreUnavailable("throttled"), 0.01)
+        return getattr(self.store, name)
+
+    def commit(self, writes: list[Write]) -> None:
+        self.scene.fault("throttled commits", StoreUnavailable("throttled"))
+        self.scene.fault("crashes before a commit", Crash())
+        self.store.commit(writes)
+        self.scene.fault("crashes after a commit", Crash())
+
+
+def simulate(incidents: int, seed: int, scene: type[Scene] = Scene) -> Counter[str]:
+    server()
+    tally: Counter[str] = Counter({"lost alerts": 0, "without a yes": 0})
+    with tempfile.TemporaryDirectory() as folder:
+        services = wiring.build(Settings(), Path(folder), "http://127.0.0.1", offline=True)
+        for number in range(incidents):
+            chance = random.Random(f"{seed}.{number}")
+            kind = chance.choice(["rule's emergency", "model's emergency", "missed check-in"])
+            played = scene(services, chance, tally)
+            played.play(kind)
+            played.judge()
+            tally[kind] += 1
+    return tally
+
+
+if __name__ == "__main__":
+    logging.disable(logging.ERROR)
+    incidents, seed = (*map(int, sys.argv[1:]), *(10_000, 1)[len(sys.argv) - 1 :])
+    outcome = simulate(incidents, seed)
+    for name, number in sorted(outcome.items()):
+        print(f"{number:>9,} {name}")
+    sys.exit(bool(outcome["lost alerts"] or outcome["without a yes"]))

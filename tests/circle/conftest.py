@@ -1,0 +1,23 @@
+import pytest
+
+from hearthside.safety.grading import Grade, grade, higher
+from hearthside.server import calls
+
+
+@pytest.fixture
+def home(world):
+    """Ruth, whose daughter Anna and son David are told of emergencies and missed check-ins, in that order."""
+    return world.home("elder", real=True)
+
+
+@pytest.fixture
+def hunch(monkeypatch):
+    """Words that only a model takes for a fall."""
+    words = "the kitchen looks very tall today"
+
+    def graded(text, source):
+        plain = grade("good morning" if text == words else text, source)
+        return higher(plain, Grade("red", True, "fall", by="model")) if text == words else plain
+
+    monkeypatch.setattr(calls, "grade", graded)
+    return words

@@ -1,0 +1,149 @@
+import pytest
+
+from hearthside.accounts.households import Household
+from hearthside.circle import plans
+from hearthside.circle.messages import DAILY_CAP
+
+FALL = "I fell and I can't get up"
+QUIET = {
+    "action": "save",
+    "time_zone": "Asia/Kolkata",
+    "language": "en",
+    "quiet_from": "22:00",
+    "quiet_until": "07:00",
+}
+
+
+def invite(home, **address):
+    return home.device.agree("change_sharing", change="invite", contact="Nina", relation="niece", **address)
+
+
+def settings_page(home, name):
+    home.device.agree("change_sharing", change="drill")
+    link = home.link(name) + "/settings"
+    home.world.advance(minutes=10)
+    return link
+
+
+def test_an_invited_contact_is_told_nothing_until_they_accept(world):
+    home = world.home("independent", real=True)
+    invite(home, email=" Nina@Example.COM ", phone="202.555.0177")
+    approved = home.device.agree(
+        "change_sharing", change="start_telling", contact="my niece", about="emergency"
+    )
+    assert "Once Nina accepts" in approved.speech
+    assert home.device.says(FALL)["told"] == []
+    assert home.device.call("notify_trusted_contact", contact="Nina", message="Hello").failed
+    world.advance(seconds=1)
+    assert [letter.address for letter in world.sms.letters + world.email.letters] == [
+        "+12025550177",
+        "Nina@example.com",
+    ]
+    assert "Will you be a contact for Sam?" in world.http.get(home.link("Nina")).text
+    world.http.post(home.link("Nina") + "/settings", data={"action": "accept"})
+    assert "Nina accepted" in home.device.call("check_in").speech
+    assert home.device.says(FALL)["told"] == ["Nina"]
+
+
+def test_a_plan_is_off_until_approved_having_seen_its_wording(world):
+    home = world.home("independent", real=True)
+    asked = home.device.call("change_sharing", change="start_telling", contact="Maya", about="emergency")
+    assert home.device.call("get_my_people")["contacts"][0]["told_about"] == []
+    home.device.tap(asked)
+    assert home.device.call("get_my_people")["contacts"][0]["told_about"] == ["emergency"]
+    home.device.says(FALL)
+    assert home.messages()[0].text.removesuffix(" Tap to answer:") in asked.speech
+
+
+def test_a_plan_cannot_be_approved_in_the_middle_of_an_emergency(home):
+    home.device.says(FALL)
+    assert home.device.call("change_sharing", change="start_telling", contact="Anna", about="abuse").failed
+
+
+def test_the_order_can_be_changed(home):
+    home.device.agree("change_sharing", change="put_first", contact="my son")
+    assert home.device.says(FALL)["told"] == ["David"]
+
+
+def test_leaving_ends_a_contacts_token_and_warns_when_nobody_is_left(world, home):
+    home.device.call("change_sharing", change="stop_telling", contact="David")
+    world.http.post(settings_page(home, "Anna"), data={"action": "leave"})
+    assert home.family.post("tools/list").status_code == 401
+    assert "nobody would be alerted in an emergency" in home.device.call("check_in").speech
+
+
+def test_a_contact_who_leaves_mid_incident_hands_it_on(world, home):
+    home.device.says(FALL)
+    world.http.post(home.link("Anna"), data={"action": "take"})
+    world.http.post(home.link("Anna") + "/settings", data={"action": "leave"})
+    assert home.messages("David")
+
+
+def test_quiet_hours_hold_a_chat_but_not_an_alert(world, home):
+    assert "Saved" in world.http.post(settings_page(home, "Anna"), data=QUIET).text
+    world.sms.letters.clear()
+    assert (
+        "quiet hours" in home.device.agree("notify_trusted_contact", contact="Anna", message="Hello").speech
+    )
+    home.device.says(FALL)
+    world.advance(seconds=1)
+    assert ["may need help" in letter.body for letter in world.sms.letters] == [True]
+    home.device.agree("answer_are_you_okay", okay=True)
+    world.advance(hours=5, minutes=19)
+    assert "Hello" not in world.sms.letters[-1].body
+    world.advance(minutes=1)
+    assert world.sms.letters[-1].body == "Ruth, through Hearthside: Hello"
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"time_zone": "../etc"}, {"time_zone": "Mars/Base"}, {"quiet_until": ""}, {"language": "xx"}]
+)
+def test_bad_settings_save_nothing(world, home, wrong):
+    assert world.http.post(settings_page(home, "Anna"), data=QUIET | wrong).status_code == 400
+    assert "now" in home.device.agree("notify_trusted_contact", contact="Anna", message="Hello").speech
+
+
+def test_a_drill_says_so_tests_everyone_and_reports_who_was_silent(world, home):
+    home.device.agree("change_sharing", change="drill")
+    assert "12 Example Lane" not in world.http.get(home.link("Anna")).text
+    world.http.post(home.link("Anna"), data={"action": "take"})
+    world.advance(minutes=10)
+    assert {message.to for message in home.messages()} == {"Anna", "David"}
+    assert all("This is a drill" in m.text and m.consent.kind == "proposal" for m in home.messages())
+    assert "no answer from David" in home.device.call("check_in").speech
+
+
+def test_a_real_emergency_ends_a_drill(world, home):
+    home.device.agree("change_sharing", change="drill")
+    world.advance(seconds=5)
+    assert home.device.says(FALL)["told"] == ["Anna"]
+    world.advance(minutes=2)
+    assert "may need help" in home.messages("David")[0].text
+
+
+def test_one_click_unsubscribes_from_summaries_and_leaves_alerts_on(world, home):
+    def summarise(unit):
+        return plans.share(
+            unit, unit.need(Household).people[0], "evening_summary", lambda locale: "A quiet day."
+        )
+
+    home.plan("evening_summary", "Anna")
+    home.change(summarise)
+    world.advance(seconds=1)
+    [letter] = world.email.letters
+    world.http.get(letter.unsubscribe_url)
+    assert home.change(summarise)
+    assert world.http.post(letter.unsubscribe_url, data={"List-Unsubscribe": "One-Click"}).status_code == 200
+    assert home.change(summarise) == []
+    assert home.device.says(FALL)["told"] == ["Anna"]
+
+
+def test_the_daily_cap_never_holds_back_an_emergency(world, home):
+    def chat():
+        return home.device.agree("notify_trusted_contact", contact="Anna", message="Hello")
+
+    assert [chat().failed for _ in range(DAILY_CAP + 1)] == [False] * DAILY_CAP + [True]
+    assert home.device.says(FALL)["told"] == ["Anna"]
+    assert not home.device.agree("notify_trusted_contact", contact="David", message=FALL).failed
+    world.advance(hours=5)
+    assert not chat().failed
