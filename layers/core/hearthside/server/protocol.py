@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from hearthside import features
 from hearthside.accounts.grants import Role
 from hearthside.base.replies import Reply, Ticket
-from hearthside.server import calls, resources
+from hearthside.server import calls, resources, skill
 from hearthside.server.catalog import CARD_URI, TOOLS
 from hearthside.server.visits import Context, visit_of
 from hearthside.turns import Host
@@ -166,4 +166,5 @@ def server() -> Server[Any]:
     built.add_request_handler("tools/list", types.PaginatedRequestParams, _list_tools)
     built.add_request_handler("tools/call", types.CallToolRequestParams, _call_tool)
     resources.register(built)
+    skill.register(built)
     return built

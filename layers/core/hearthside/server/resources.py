@@ -17,7 +17,7 @@ from hearthside.accounts.grants import Caller
 from hearthside.base.services import Services
 from hearthside.base.store import StoreUnavailable
 from hearthside.base.unit import Unit, transact
-from hearthside.server import subscriptions
+from hearthside.server import skill, subscriptions
 from hearthside.server.assets import card_html
 from hearthside.server.catalog import CARD_URI, RESOURCES, people_of
 from hearthside.server.visits import Context, Visit, visit_of
@@ -54,7 +54,8 @@ async def _list(ctx: Context, params: types.PaginatedRequestParams) -> HandlerRe
         "description": "Draws any tool's card.",
         "mimeType": APP_MIME_TYPE,
     }
-    return types.ListResourcesResult.model_validate({"resources": [{**card, "_meta": _CARD_META}, *listed]})
+    fixed = [{**card, "_meta": _CARD_META}, skill.listing()]
+    return types.ListResourcesResult.model_validate({"resources": [*fixed, *listed]})
 
 
 async def _list_templates(ctx: Context, params: types.PaginatedRequestParams) -> HandlerResult:
@@ -67,6 +68,8 @@ async def _read(ctx: Context, params: types.ReadResourceRequestParams) -> Handle
     if params.uri == CARD_URI:
         content |= {"mimeType": APP_MIME_TYPE, "text": card_html(), "_meta": _CARD_META}
         return types.ReadResourceResult.model_validate({"contents": [content]})
+    if params.uri == skill.URI:
+        return skill.contents()
     if not found or visit.role not in found.roles:
         raise _not_found(visit, params.uri)
 
