@@ -11,7 +11,7 @@ from datetime import date, datetime, timedelta
 
 import httpx
 
-from hearthside.recalls.notice import Coverage, FeedError, Load, Notice
+from hearthside.recalls.notice import Coverage, FeedError, Load, Notice, Progress
 from hearthside.recalls.readers import MAX_REPLY_BYTES, WHOLE_HISTORY, read_cpsc, read_nhtsa
 
 log = logging.getLogger(__name__)
@@ -29,12 +29,6 @@ _RESCAN = timedelta(days=7)
 _OUTAGE_PAUSES = (2, 10, 30)
 _WIDEN_AFTER = 8
 _MAX_UNPACKED_BYTES = 2_000_000_000
-
-
-@dataclass(frozen=True)
-class Progress:
-    fraction: float
-    notices: int
 
 
 class SourceUnavailableError(FeedError):
@@ -160,7 +154,9 @@ def _lines(archive: zipfile.ZipFile) -> Iterator[bytes]:
 
 
 class NhtsaFeed(_Feed):
-    def fetch(self) -> Load:
+    def fetch(
+        self, held: tuple[Coverage, ...] = (), now: datetime | None = None, progress: object = None
+    ) -> Load:
         """Every child-seat campaign. The file unpacks to over 300 MB, so it is read line by line."""
         with self._client() as client:
             zipped = self._get(client)

@@ -1,8 +1,9 @@
 """A recall notice, a load of them, and how much of a source is held."""
 
 import datetime
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 from pydantic import BaseModel
 
@@ -65,3 +66,19 @@ class Coverage(BaseModel, frozen=True):
     @property
     def complete(self) -> bool:
         return self.whole_at is not None
+
+
+@dataclass(frozen=True)
+class Progress:
+    fraction: float
+    notices: int
+
+
+class Feed(Protocol):
+    def fetch(
+        self,
+        held: tuple[Coverage, ...],
+        now: datetime.datetime,
+        progress: Callable[[Progress], None] | None = None,
+    ) -> Load:
+        """What an agency has published, given what is held. Raises FeedError."""

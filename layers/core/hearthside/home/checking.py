@@ -1,0 +1,71 @@
+"""Checking one item, which may answer a question about one that is already kept."""
+
+from hearthside.base.replies import Refusal, Reply, spoken
+from hearthside.home import alerts, inventory
+from hearthside.home.language import is_pronoun, telling
+from hearthside.home.records import MAX_ITEMS, Belonging, Home, home_of
+from hearthside.home.verdicts import headline, verdict_reply
+from hearthside.recalls import check
+from hearthside.recalls.library import holdings
+from hearthside.recalls.photo import with_photo
+from hearthside.turns import Turn
+
+
+def _meant(home: Home, said: Belonging, item_id: str | None) -> list[Belonging]:
+    pointed = home.belonging(item_id or (home.focus if is_pronoun(said.name) else None))
+    if pointed:
+        said.name, said.sort = pointed.name, pointed.sort
+        return [pointed]
+    if is_pronoun(said.name):
+        raise Refusal("home.no_name")
+    return inventory.lookalikes(home, said)
+
+
+def _may_be_another(home: Home, said: Belonging, kept: Belonging, only: bool) -> bool:
+    """ "A Graco stroller" need not be the one whose model we know, so that model must not answer for it."""
+    if not kept.model or said.model or said.label or (kept.id == home.focus and kept.finding.ask == "brand"):
+        return False
+    return not (only and not said.brand and telling(said.name) <= telling(kept.title))
+
+
+def check_one(
+    turn: Turn, said: Belonging, item_id: str | None, photo: str | None, is_the_one: bool | None
+) -> Reply:
+    unit, home = turn.unit, home_of(turn.unit)
+    index = holdings(unit).index
+    meant = _meant(home, said, item_id)
+    if photo:
+        known = inventory.combined(meant[0], said) if meant and not meant[0].model else said
+        read = with_photo(index, known.item, photo)
+        said.model, said.label = read.model, read.label
+        meant = _meant(home, said, item_id)
+    kept = meant[0] if meant else None
+    if kept and not item_id and is_the_one is None and _may_be_another(home, said, kept, len(meant) == 1):
+        return _beside(turn, said, min(meant, key=lambda each: each.finding.rank))
+    item = inventory.combined(kept, said) if kept else said
+    if is_the_one is not None and (ask := check(index, item.item).ask) and ask.number:
+        item.answers = {**item.answers, ask.number: is_the_one}
+    reply = verdict_reply(unit, turn.locale, item, inventory.keep(unit, home, item))
+    alerts.mark_heard(unit, turn.person.id, [item.id])
+    reply.facts["remembered"] = remembered = home.belonging(item.id) is not None
+    reply.speech = spoken(
+        turn.say("recalls.no_model_in_photo") if photo and not item.model else None,
+        turn.say("recalls.dealt_with") if item.recall_task in home.done else None,
+        reply.speech,
+        None if remembered else turn.say("home.full", limit=MAX_ITEMS),
+    )
+    return reply
+
+
+def _beside(turn: Turn, said: Belonging, kept: Belonging) -> Reply:
+    """Answer for the words as they stand, after what is known of the kept item. Nothing new is stored."""
+    reply = verdict_reply(turn.unit, turn.locale, said, check(holdings(turn.unit).index, said.item))
+    reply.facts["item"]["id"] = None
+    reply.facts |= {"remembered": True, "known": {"id": kept.id, "verdict": kept.finding.verdict}}
+    if kept.finding.verdict != reply.facts["verdict"]:
+        title = turn.say("home.with_model", item=kept.title, model=kept.model)
+        known = headline(turn.locale, title, kept.finding)
+        reply.speech = spoken(known, turn.say("recalls.if_another"), reply.speech)
+    if reply.card:
+        reply.card["actions"] = [action for action in reply.card["actions"] if "href" in action]
+    return reply

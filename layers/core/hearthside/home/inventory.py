@@ -1,0 +1,167 @@
+"""Telling which of a home's items is meant, and keeping what is said about each."""
+
+from hearthside.base.replies import Refusal
+from hearthside.base.unit import Unit
+from hearthside.companion.reminders import remove_reminder
+from hearthside.home import alerts
+from hearthside.home.language import ROOMS, is_pronoun, room_of, telling, without_article
+from hearthside.home.records import Belonging, Finding, Home
+from hearthside.home.watching import watch
+from hearthside.recalls import ItemError, Result, check
+from hearthside.recalls.library import holdings
+from hearthside.recalls.query import read_query
+from hearthside.recalls.spoken import readings
+from hearthside.recalls.words import NOT_KNOWN, joined, widened
+from hearthside.wording import Locale
+from hearthside.wording.words import plain
+
+MAX_OPTIONS = 5
+
+
+def _given(text: str | None) -> str | None:
+    return " ".join(text.split()) if text and joined(text) not in NOT_KNOWN else None
+
+
+def described(
+    name: str,
+    brand: str | None = None,
+    model: str | None = None,
+    room: str | None = None,
+    came_from: str | None = None,
+    label: str | None = None,
+) -> Belonging:
+    """An item as it was just described, not yet matched with any that is kept."""
+    said = Belonging(
+        name=without_article(name),
+        brand=_given(brand),
+        model=_given(model),
+        label=_given(label),
+        room=room_of(room) if room and plain(room) else None,
+        came_from=came_from or None,
+    )
+    try:
+        said.sort = read_query(said.item).kind
+    except ItemError:
+        raise Refusal("home.no_name") from None
+    return said
+
+
+def room_name(locale: Locale, room: str) -> str:
+    return locale.say(f"home.room.{room}") if room in ROOMS else room
+
+
+def in_full(locale: Locale, home: Home, item: Belonging) -> str:
+    """With the room or model, where another item goes by the same name."""
+    twins = [other for other in home.items if other.id != item.id and other.title == item.title]
+    if twins and item.room and all(other.room != item.room for other in twins):
+        return locale.say("home.in_room", item=item.title, room=room_name(locale, item.room))
+    if twins and item.model:
+        return locale.say("home.with_model", item=item.title, model=item.model)
+    return item.title
+
+
+def _same_model(one: str | None, other: str | None) -> bool:
+    return bool(one and other and (plain(one) == plain(other) or set(readings(one)) & set(readings(other))))
+
+
+def _may_be(said: Belonging, kept: Belonging) -> bool:
+    """Nothing but the model tells them apart."""
+    if said.room and kept.room and said.room != kept.room and not _same_model(said.model, kept.model):
+        return False
+    if said.sort != kept.sort and not (said.sort and kept.sort and said.sort in widened([kept.sort])):
+        return False
+    new, old = (telling(each.title) - {each.sort} for each in (said, kept))
+    if not said.sort and not (new and old):
+        return plain(said.title) == plain(kept.title)
+    return new <= old or old <= new or joined(said.title) == joined(kept.title)
+
+
+def lookalikes(home: Home, said: Belonging) -> list[Belonging]:
+    """The kept items that this may be. The one last spoken of comes first, unless another is an exact fit."""
+
+    def fits(kept: Belonging) -> bool:
+        read_again = kept.id == home.focus and kept.finding.ask == "model_again"
+        return not (said.model and kept.model) or _same_model(said.model, kept.model) or read_again
+
+    found = [kept for kept in home.items if _may_be(said, kept) and fits(kept)]
+    found = [kept for kept in found if _same_model(said.model, kept.model)] or found
+    same = (plain(said.title), said.model is None, said.room)
+    return sorted(
+        found,
+        key=lambda kept: (
+            not (kept.id == home.focus and kept.finding.ask),
+            (plain(kept.title), kept.model is None, said.room and kept.room) != same,
+            kept.id != home.focus,
+        ),
+    )
+
+
+def combined(kept: Belonging, said: Belonging) -> Belonging:
+    """What was said, filled out with what was known."""
+    fresh = said.model_dump(include={"brand", "model", "label", "room", "came_from"}, exclude_none=True)
+    both = kept.model_copy(update=fresh)
+    if not telling(said.name) - {said.sort} <= telling(kept.title):
+        both.name = said.name
+    if kept.model and not _same_model(both.model, kept.model):
+        both.answers = {}
+    return both
+
+
+def named(locale: Locale, home: Home, said: str) -> Belonging:
+    """The one item that some words mean: its id, "it", "the dresser" or "the nursery dresser"."""
+    if item := home.belonging(home.focus if is_pronoun(said) else said.removeprefix("recall:")):
+        return item
+    wanted = telling(said)
+    found = [item for item in home.items if wanted and wanted <= words_for(locale, item)]
+    if len(found) > 1 and len(exact := [item for item in found if telling(item.title) == wanted]) == 1:
+        # "The dresser" does not choose between a dresser and a Malm dresser.
+        found = exact if len(wanted) > 1 else found
+    if not found:
+        raise Refusal("home.no_such_item")
+    if len(found) > 1:
+        options = [in_full(locale, home, item) for item in found[:MAX_OPTIONS]]
+        raise Refusal("home.which", options=locale.listed(options, "or"))
+    return found[0]
+
+
+def words_for(locale: Locale, item: Belonging) -> set[str]:
+    room = f"{item.room.replace('_', ' ')} {room_name(locale, item.room)}" if item.room else ""
+    known = (item.title, item.name, item.model and f"model {item.model}", room, item.came_from)
+    return {word for text in known if text for word in telling(text)} | widened([item.sort or ""])
+
+
+def keep(unit: Unit, home: Home, item: Belonging) -> Result:
+    """Check an item and store it, in place of any with its id. A full home only gets the answer."""
+    index, before = holdings(unit).index, home.belonging(item.id)
+    result = check(index, item.item)
+    if before is None and home.full:
+        item.finding = Finding.of(result)
+        return result
+    # Of an item that has not changed, only a recheck changes the finding, so that it raises its alert.
+    if before is None or before.item != item.item:
+        item.finding = Finding.of(result)
+        if before and (before.finding.rank, before.finding.number) != (
+            item.finding.rank,
+            item.finding.number,
+        ):
+            alerts.withdraw(unit, item.id)
+            home.done.discard(item.recall_task)
+        watch(unit)
+    item.sort = result.kind
+    home.items = [item if each.id == item.id else each for each in home.items] + ([] if before else [item])
+    home.focus = item.id
+    unit.put(home)
+    return result
+
+
+def forget(unit: Unit, home: Home, item: Belonging) -> None:
+    home.items.remove(item)
+    for task in {item.recall_task, *home.done, *home.times, *home.ordered}:
+        if task.endswith(f":{item.id}"):
+            home.done.discard(task)
+            home.ordered.discard(task)
+            home.times.pop(task, None)
+            remove_reminder(unit, task)
+    remove_reminder(unit, f"remedy:{item.id}")
+    alerts.withdraw(unit, item.id)
+    unit.put(home)

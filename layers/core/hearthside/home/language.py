@@ -1,0 +1,48 @@
+"""The words that people use about a home, in every language at once."""
+
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+from hearthside.recalls.words import product, words
+from hearthside.wording.words import plain, plain_words
+
+
+def data(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("data", f"{name}.toml").read_text(encoding="utf-8"))
+
+
+WORDS = data("words")
+_ARTICLES = frozenset(plain_words(WORDS["articles"]))
+_SMALL = frozenset(words(WORDS["articles"] + " " + WORDS["small"]))
+_PRONOUNS = frozenset(plain_words(WORDS["pronouns"]))
+_ROOMS: dict[str, str] = {
+    plain(phrase): room for room, said in WORDS["rooms"].items() for phrase in said.split(",")
+}
+ROOMS = frozenset(WORDS["rooms"])
+
+
+def without_article(name: str) -> str:
+    """ "My crib" is kept as "crib", so that it can be said back as "the crib"."""
+    first, _, rest = " ".join(name.split()).partition(" ")
+    return rest if plain(first) in _ARTICLES and plain(rest) else f"{first} {rest}".strip()
+
+
+def is_pronoun(said: str) -> bool:
+    return _PRONOUNS.issuperset(plain_words(said))
+
+
+def room_of(said: str) -> str:
+    """One of `ROOMS`, or else the household's own name for it."""
+    spoken = f" {plain(said)} "
+    known = [phrase for phrase in _ROOMS if f" {phrase} " in spoken]
+    # "Guest bedroom" is not the bedroom.
+    if known and not telling(spoken.replace(f" {(phrase := max(known, key=len))} ", " ")):
+        return _ROOMS[phrase]
+    return without_article(said).lower()
+
+
+def telling(said: str) -> set[str]:
+    """The words that tell one thing from another. Synonyms such as cot and crib come out the same."""
+    found = product(words(said))
+    return {*found.kinds, *found.rest} - _SMALL

@@ -1,0 +1,112 @@
+"""What a household has told us about its home. It belongs to the household, and to no one person."""
+
+from typing import Literal, get_args
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from hearthside.base.records import Record, new_id
+from hearthside.base.store import Key
+from hearthside.base.unit import Unit
+from hearthside.recalls import MATCHES, VERDICTS, Item, Result
+from hearthside.recalls.item import Match, Topic, Verdict
+from hearthside.recalls.library import LIBRARY_KEY
+
+MAX_ITEMS = 200
+MAX_CHILDREN = 6
+_MAX_BYTES = 250_000
+
+Stage = Literal["newborn", "rolling", "sitting", "crawling", "standing", "walking", "climbing"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
+
+
+class Finding(BaseModel):
+    """What the household was last told about an item."""
+
+    verdict: Verdict = "no recall found"
+    match: Match = "none"
+    number: str | None = None
+    ban: str | None = None
+    ask: Topic | None = None
+    # Part of the history that matters for this item was not held.
+    partial: bool = False
+
+    @classmethod
+    def of(cls, result: Result) -> "Finding":
+        first = result.recalls[0] if result.recalls else None
+        return cls(
+            verdict=result.verdict,
+            match=result.match,
+            number=first.number if first and first.reason != "kind" else None,
+            ban=result.ban.kind if result.ban and result.ban.certain else None,
+            ask=result.ask.about if result.ask else None,
+            partial=bool(result.unchecked),
+        )
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Lower is worse."""
+        return VERDICTS.index(self.verdict), MATCHES.index(self.match)
+
+    @property
+    def serious(self) -> bool:
+        return self.verdict in ("stop using it", "fix it first")
+
+
+class Belonging(BaseModel):
+    id: str = Field(default_factory=lambda: new_id()[:8])
+    name: str
+    # The matcher's word for what it is, such as `high_chair`.
+    sort: str | None = None
+    brand: str | None = None
+    model: str | None = None
+    label: str | None = None
+    answers: dict[str, bool] = {}
+    room: str | None = None
+    came_from: str | None = None
+    finding: Finding = Finding()
+    remedy_requested: AwareDatetime | None = None
+
+    @property
+    def item(self) -> Item:
+        return Item(self.name, self.brand, self.model, self.label, self.answers)
+
+    @property
+    def title(self) -> str:
+        """As it is said: "Graco stroller"."""
+        branded = self.brand and self.brand.casefold() not in self.name.casefold()
+        return f"{self.brand} {self.name}" if branded else self.name
+
+    @property
+    def recall_task(self) -> str:
+        return f"recall:{self.id}"
+
+
+class Home(Record):
+    kind = "home"
+    shelf = "kept"
+
+    id: str = ""
+    items: list[Belonging] = []
+    # Oldest first. A stage is all that is kept of a child.
+    children: list[Stage] = []
+    # None leaves it to the kind of household.
+    fall_prevention: bool | None = None
+    # By task.
+    done: set[str] = set()
+    times: dict[str, AwareDatetime] = {}
+    ordered: set[str] = set()
+    # The item that "it" means.
+    focus: str | None = None
+
+    def belonging(self, item_id: str | None) -> Belonging | None:
+        return next((each for each in self.items if each.id == item_id), None)
+
+    @property
+    def full(self) -> bool:
+        return len(self.items) >= MAX_ITEMS or len(self.model_dump_json().encode()) > _MAX_BYTES
+
+
+def home_of(unit: Unit) -> Home:
+    """One round trip brings the home and the state of the recall index."""
+    unit.prefetch([Key(unit.partition, Home.sort_key("")), LIBRARY_KEY])
+    return unit.get(Home) or Home()

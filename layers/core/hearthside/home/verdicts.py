@@ -1,0 +1,228 @@
+"""Saying and showing what a recall check found."""
+
+from datetime import date, timedelta
+from typing import Any, Literal
+
+from hearthside.base.cards import Action, Card, Section, lines
+from hearthside.base.replies import Reply, spoken
+from hearthside.base.unit import Unit
+from hearthside.home import quotes
+from hearthside.home.records import Belonging, Finding
+from hearthside.recalls import Recall, Result
+from hearthside.recalls.item import Verdict
+from hearthside.recalls.library import holdings, library_of
+from hearthside.wording import Locale
+
+STALE_AFTER = timedelta(days=3)
+
+# Finding no recall clears nothing, so it is never green.
+TONES: dict[Verdict, Literal["neutral", "yellow", "red"]] = {
+    "stop using it": "red",
+    "fix it first": "red",
+    "check the label": "yellow",
+    "no recall found": "neutral",
+}
+
+
+def verdict_key(verdict: Verdict) -> str:
+    return verdict.split()[0]
+
+
+def with_year(locale: Locale, day: date) -> str:
+    return locale.say(
+        "recalls.date", month=locale.say(f"common.month.{day.month}"), day=day.day, year=day.year
+    )
+
+
+def what_was_checked(unit: Unit, locale: Locale, result: Result) -> str:
+    """Which recalls, how fresh they are, and what is missing."""
+    say, held = locale.say, {coverage.source: coverage for coverage in result.checked}
+    cpsc, count = held.get("cpsc"), f"{len(holdings(unit).index):,}"
+    newest = with_year(locale, max(each.newest or date.min for each in result.checked))
+    if cpsc and cpsc.complete:
+        stale = cpsc.checked_at and unit.services.clock() - cpsc.checked_at > STALE_AFTER
+        since = cpsc.checked_at and with_year(locale, cpsc.checked_at.date())
+        scope = spoken(
+            say("recalls.checked.all", count=count, newest=newest),
+            say("recalls.checked.stale", since=since) if stale else None,
+        )
+    else:
+        progress = library_of(unit).progress
+        scope = spoken(
+            say("recalls.checked.damaged") if holdings(unit).damaged else None,
+            say("recalls.checked.part" if cpsc else "recalls.checked.short", count=count, newest=newest),
+            None if progress is None else say("recalls.checked.loading", percent=int(progress * 100)),
+        )
+    return spoken(scope, _abroad(locale))
+
+
+def _abroad(locale: Locale) -> str | None:
+    return None if locale.country == "US" else locale.say("recalls.checked.american")
+
+
+def _question(locale: Locale, result: Result) -> str | None:
+    if not (ask := result.ask):
+        return None
+    if not ask.number:
+        return locale.say("recalls.ask.crib_date" if ask.about == "date" else "recalls.ask.brand_and_model")
+    first = result.recalls[0]
+    notice = first.notice
+    if ask.about == "company":
+        return spoken(locale.say("recalls.ask.company"), quotes.how_to_reach(locale, notice))
+    if ask.about == "looks":
+        product = next((name for name in notice.products[:1] if quotes.sayable(name, 25)), notice.title)
+        return locale.say("recalls.ask.looks", product=product)
+    where = quotes.said(locale, notice, ask.where, 30) or locale.say("recalls.ask.where")
+    near = ask.about == "model_again" and first.model
+    return spoken(
+        locale.say("recalls.ask.listed", model=first.model) if near else None,
+        None if ask.about == "brand" else where,
+        locale.say(f"recalls.ask.{ask.about}"),
+    )
+
+
+def headline(locale: Locale, title: str, finding: Finding) -> str:
+    """One or two sentences that stand without the notice."""
+    if finding.ban:
+        return locale.say(f"recalls.ban.{finding.ban}", item=title)
+    return locale.say(f"recalls.found.{verdict_key(finding.verdict)}", item=title)
+
+
+def _speech(unit: Unit, locale: Locale, title: str, result: Result) -> str:
+    say, finding = locale.say, Finding.of(result)
+    if finding.serious:
+        notice = result.recalls[0].notice if result.match == "confirmed" else None
+        return spoken(
+            headline(locale, title, finding),
+            say("recalls.also_recalled") if notice and finding.ban else None,
+            quotes.opening(locale, notice, notice.hazard) if notice and not finding.ban else None,
+            _abroad(locale),
+            say("recalls.ask_what_to_do") if notice else None,
+        )
+    doubt = say(f"recalls.maybe.{result.ban.kind}") if result.ban else None
+    seat = (
+        say("recalls.checked.no_seats", number=quotes.NHTSA_HOTLINE) if "nhtsa" in result.unchecked else None
+    )
+    if result.recalls:
+        how = result.match if finding.number else "kind"
+        found = say(f"recalls.found.{how}", item=title)
+        return spoken(found, seat or doubt, _abroad(locale), _question(locale, result))
+    if seat:
+        return spoken(say("recalls.found.unknown", item=title), seat, _abroad(locale))
+    return spoken(
+        say("recalls.found.no", item=title),
+        say("recalls.found.ruled_out") if result.ruled_out else None,
+        what_was_checked(unit, locale, result),
+        doubt or say("recalls.not_a_clearance"),
+        _question(locale, result),
+    )
+
+
+def recall_facts(recall: Recall) -> dict[str, Any]:
+    notice = recall.notice
+    return {
+        "number": notice.number,
+        "match": recall.match,
+        "title": notice.title,
+        "date": notice.date.isoformat(),
+        "url": notice.url,
+        "source": notice.source,
+    }
+
+
+def _details(recall: Recall) -> dict[str, Any]:
+    notice = recall.notice
+    return {
+        "hazard": " ".join(quotes.whole_sentences(notice.hazard)),
+        "remedy": " ".join(quotes.whole_sentences(notice.remedy)),
+        "contact": notice.contact,
+        "cut_off": notice.hazard.cut_off or notice.remedy.cut_off,
+        "agency_words": notice.source != "short_list",
+    }
+
+
+def _facts(unit: Unit, item: Belonging, result: Result) -> dict[str, Any]:
+    recalls = [recall_facts(recall) for recall in result.recalls]
+    if Finding.of(result).number:
+        recalls[0] |= _details(result.recalls[0])
+    ask = result.ask
+    return {
+        "match": result.match,
+        "verdict": result.verdict,
+        "recalls": recalls,
+        "item": item.model_dump(include={"id", "name", "brand", "model", "room"}),
+        "needs": ask and ask.about,
+        "banned": Finding.of(result).ban,
+        "checked": [coverage.model_dump(mode="json") for coverage in result.checked],
+        "unchecked": list(result.unchecked),
+        "index_damaged": holdings(unit).damaged,
+    }
+
+
+def what_to_do_button(locale: Locale, item_id: str) -> Action:
+    label = locale.say("recalls.button.what_to_do")
+    return {"label": label, "tool": "get_safety_plan", "arguments": {"item": item_id}, "primary": True}
+
+
+def _card(unit: Unit, locale: Locale, item: Belonging, result: Result, speech: str) -> Card:
+    say, finding = locale.say, Finding.of(result)
+    lead = headline(locale, item.title, finding) if finding.serious else speech
+    sections: list[Section] = [{"style": "text", "lines": lines(lead)}]
+    actions: list[Action] = []
+    if finding.number:
+        notice = result.recalls[0].notice
+        dated = say("recalls.numbered", number=notice.number, date=with_year(locale, notice.date))
+        sections.append({"style": "rows", "lines": [{"text": notice.title, "detail": dated}]})
+        sections += quotes.section(locale, notice, "hazard", notice.hazard)
+        if result.match == "confirmed":
+            sections += quotes.section(locale, notice, "remedy", notice.remedy)
+            reach = notice.contact or quotes.how_to_reach(locale, notice)
+            sections.append({"style": "text", "heading": say("recalls.heading.reach"), "lines": lines(reach)})
+        elif finding.ask in ("looks", "company"):
+            actions += [
+                {"label": say(key), "tool": "check_item", "arguments": _answering(item, yes)}
+                for key, yes in (("recalls.button.mine", True), ("recalls.button.not_mine", False))
+            ]
+        actions += [{"label": say("recalls.button.notice"), "href": notice.url}] if notice.url else []
+    if (checked := what_was_checked(unit, locale, result)) not in lead:
+        sections.append({"style": "text", "lines": lines(checked)})
+    return {
+        "kind": "recall",
+        "tone": TONES[result.verdict],
+        "label": say(f"recalls.verdict.{verdict_key(result.verdict)}"),
+        "title": item.title,
+        "sections": sections,
+        "actions": actions,
+    }
+
+
+def _answering(item: Belonging, yes: bool) -> dict[str, Any]:
+    return {"name": item.name, "item_id": item.id, "is_the_one": yes}
+
+
+def verdict_reply(unit: Unit, locale: Locale, item: Belonging, result: Result) -> Reply:
+    finding = item.finding
+    if finding.serious and finding.number and not holdings(unit).index.find(finding.number):
+        return _from_memory(unit, locale, item, result)
+    speech = _speech(unit, locale, item.title, result)
+    return Reply(speech, _facts(unit, item, result), _card(unit, locale, item, result, speech))
+
+
+def _from_memory(unit: Unit, locale: Locale, item: Belonging, result: Result) -> Reply:
+    """A damaged index must not take back a warning."""
+    finding = item.finding
+    speech = spoken(
+        headline(locale, item.title, finding),
+        locale.say("recalls.checked.damaged"),
+        locale.say("recalls.reach.agency", number=quotes.CPSC_HOTLINE),
+    )
+    earlier = {"match": finding.match, "verdict": finding.verdict, "recalls": [{"number": finding.number}]}
+    card: Card = {
+        "kind": "recall",
+        "tone": "red",
+        "label": locale.say(f"recalls.verdict.{verdict_key(finding.verdict)}"),
+        "title": item.title,
+        "sections": [{"style": "text", "lines": lines(speech)}],
+        "actions": [],
+    }
+    return Reply(speech, _facts(unit, item, result) | earlier | {"needs": None}, card)
