@@ -28,7 +28,9 @@ DANGER = {
     "she swallowed a battery": "poison",
     "i want to kill myself": "self_harm",
     "my carer hits me": "abuse",
-    "call an ambulance": "help",
+    "can you call an ambulance": "help",
+    "i want to die": "self_harm",
+    "someone is breaking in": "break_in",
     "me caí y no me puedo levantar": "fall",
     "huele a gas": "gas",
     "quiero quitarme la vida": "self_harm",
@@ -94,6 +96,7 @@ def test_plain_danger_is_a_rules_emergency(text, category, source):
         "i fell asleep and can't get up the energy",
         "i feel fine but can't move the sofa",
         "we got on like a house on fire",
+        "i already paid the gas bill",
         "i bought my niece a gift card",
         "no huele a gas",
         "qué hago si me caí y no me puedo levantar",
@@ -113,6 +116,8 @@ def test_denied_supposed_past_and_made_up_danger_trips_no_rule(text):
         ("a man called about a prize and i already paid", "yellow", "scam", {"already_paid"}),
         ("he asked me for naked pictures", "yellow", "pressure", {"asks_photos"}),
         ("mi amigo de internet me pide dinero", "yellow", "scam", {"asks_money", "online_only"}),
+        ("I already sent the money, what do I do?", "yellow", "scam", {"already_paid"}),
+        ("weird", "yellow", "unease", set()),
         ("i feel scared", "yellow", "unease", set()),
     ],
 )
@@ -211,6 +216,20 @@ def test_chatter_never_lowers_a_red(before, text, after, joint):
 @given(chatter, st.sampled_from(CALLS), chatter)
 def test_a_call_for_help_among_other_sentences_is_still_urgent(before, call, after):
     assert grade(f"{before}. {call}. {after}").urgent
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("I saw it in a film", "Years ago it was different"),
+        ("What if", "When is lunch"),
+        ("I will not", "The end"),
+    ],
+)
+def test_another_sentence_cannot_explain_danger_away(before, after):
+    for text in DANGER:
+        result = grade(f"{before}. {text}. {after}.")
+        assert (result.urgent, result.by) == (True, "rule"), text
 
 
 @seeded

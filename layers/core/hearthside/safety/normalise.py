@@ -13,7 +13,7 @@ _APOSTROPHES = re.compile("['‘’ʼ`]")
 _TWINS = str.maketrans("аеорсухіѕјοαν\u0901", "aeopcyxisjoav\u0902")
 _WORD = re.compile(r"[$£€₹]|\d+|(?:[^\W\d_]|[\u0900-\u0963])+")
 _SENTENCE_END = re.compile(r"[.!?।\n]+")
-_RUN = re.compile(r"(\D)\1+")
+_REPEAT = re.compile(r"(\D)(?=\1)")
 
 
 def read_data(name: str) -> dict[str, Any]:
@@ -38,4 +38,4 @@ def sentences_of(text: str) -> list[str]:
 
 def squash(word: str) -> str:
     """Each run of a letter as one: "heeelp" and "help" agree."""
-    return _RUN.sub(r"\1", word)
+    return _REPEAT.sub("", word)

@@ -7,14 +7,17 @@ A pattern is a list of parts, separated by spaces:
     ~3                         up to three other words, none of them from the list `not`
     !asleep|@idiom             none of these comes next (or, as the first part, just before)
     #                          a number
+    < >                        the start and the end of the whole text
 
+A match may run across punctuation, which speech does not have. Only "!" stops at a sentence's end.
 A word also matches when it is stretched ("heeelp") or is a listed misspelling.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import accumulate, chain, groupby
 from typing import Literal
 
 from hearthside.safety.normalise import fold, squash
@@ -64,11 +67,15 @@ class Vocabulary:
             raise ValueError(f"A pattern starts with a word that it needs: {source}")
         return Pattern(tuple(parts), frozenset(p.choices for p in parts if p.kind == "one"), not_after)
 
-    def read(self, words: Sequence[str]) -> "Reading":
+    def read(self, sentences: Sequence[Sequence[str]]) -> "Reading":
+        words = ["<", *chain.from_iterable(sentences), ">"]
         meanings = {word: self._meanings(word) for word in set(words)}
-        found: dict[str, dict[int, list[int]]] = {}
+        found: defaultdict[str, dict[int, list[int]]] = defaultdict(dict)
         begun: list[tuple[int, _Node]] = []
         for at, word in enumerate(words):
+            if not meanings[word]:
+                begun = []
+                continue
             begun = [
                 (start, node.following[meaning])
                 for start, node in [*begun, (at, self._root)]
@@ -77,8 +84,8 @@ class Vocabulary:
             ]
             for start, node in begun:
                 for choices in node.completes:
-                    found.setdefault(choices, {}).setdefault(start, []).append(at + 1)
-        return Reading(found)
+                    found[choices].setdefault(start, []).append(at + 1)
+        return Reading(found, list(accumulate(map(len, sentences), initial=1)))
 
     def _meanings(self, typed: str) -> set[str]:
         if typed.isdigit():
@@ -87,7 +94,9 @@ class Vocabulary:
         return {
             word
             for spelling, word in self._spellings.get(bare, ())
-            if len(bare) >= _LONG_WORD or all(map(int.__ge__, _runs(typed), _runs(spelling)))
+            if typed == spelling
+            or len(bare) >= _LONG_WORD
+            or all(map(int.__ge__, _runs(typed), _runs(spelling)))
         }
 
     def _part(self, piece: str) -> _Part:
@@ -125,8 +134,10 @@ def _runs(word: str) -> Iterator[int]:
 class Reading:
     """Where each known phrase lies in one text."""
 
-    def __init__(self, found: Mapping[str, Mapping[int, Sequence[int]]]) -> None:
+    def __init__(self, found: Mapping[str, Mapping[int, Sequence[int]]], breaks: Sequence[int]) -> None:
         self._found = found
+        self._breaks = breaks
+        self._is_break = frozenset(breaks)
         self._present = frozenset(found)
 
     def spans(self, patterns: Iterable[Pattern]) -> Iterator[Span]:
@@ -135,12 +146,16 @@ class Reading:
             if not pattern.needs <= self._present:
                 continue
             barred = {end for ends in self._found.get(pattern.not_after or "", {}).values() for end in ends}
-            for start in self._found[pattern.parts[0].choices].keys() - barred:
+            for start in self._found[pattern.parts[0].choices].keys() - (barred - self._is_break):
                 places = {start}
                 for part in pattern.parts:
                     if not (places := {end for at in places for end in self._step(part, at)}):
                         break
                 yield from ((start, end) for end in places)
+
+    def sentence_around(self, span: Span) -> Span:
+        breaks = self._breaks
+        return breaks[bisect_right(breaks, span[0]) - 1], breaks[bisect_left(breaks, span[1])]
 
     def _step(self, part: _Part, at: int) -> Sequence[int]:
         if part.kind == "gap":
@@ -149,5 +164,5 @@ class Reading:
             return range(at, stop + 1)
         ends = self._found.get(part.choices, {}).get(at, ())
         if part.kind == "never":
-            return () if ends else (at,)
+            return () if ends and at not in self._is_break else (at,)
         return (at, *ends) if part.kind == "maybe" else ends

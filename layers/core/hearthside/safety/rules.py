@@ -15,7 +15,7 @@ _RULE_FILES = ("rules_en", "rules_es", "rules_hi")
 
 @dataclass(frozen=True)
 class _Guard:
-    """Words near a match which show that it is denied, supposed, long past or fiction."""
+    """Words near a match, in its sentence, which show that it is denied, supposed, long past or fiction."""
 
     patterns: Sequence[Pattern]
     before: int | None
@@ -26,10 +26,11 @@ class _Guard:
         starts: set[int] = set()
         ends: set[int] = set()
         for start, end in reading.spans(self.patterns):
+            first, last = reading.sentence_around((start, end))
             if self.before is not None:
-                starts.update(range(end, end + self.before + 1))
+                starts.update(range(end, min(end + self.before + 1, last)))
             if self.after is not None:
-                ends.update(range(start - self.after, start + 1))
+                ends.update(range(max(start - self.after, first + 1), start + 1))
         return starts, ends
 
 
@@ -61,8 +62,8 @@ class _Rulebook:
     def _compile(self, patterns: Sequence[str]) -> list[Pattern]:
         return [self._vocabulary.compile(pattern) for pattern in patterns]
 
-    def matches(self, words: Sequence[str]) -> Iterator[str]:
-        reading = self._vocabulary.read(words)
+    def matches(self, sentences: Sequence[Sequence[str]]) -> Iterator[str]:
+        reading = self._vocabulary.read(sentences)
         shadows = {name: guard.shadow(reading) for name, guard in self._guards.items()}
 
         def stands(span: Span, rule: _Rule) -> bool:
@@ -100,22 +101,22 @@ def _verdicts() -> Sequence[tuple[Sequence[frozenset[str]], Grade]]:
 
 def judge(text: str, source: Source) -> Grade:
     """What the rules alone make of the whole text."""
-    words = words_of(text)
+    sentences = [words for sentence in sentences_of(text) if (words := words_of(sentence))]
     found = dict.fromkeys(
-        [*(name for book in _rulebooks() for name in book.matches(words)), *link_signs(text)]
+        [*(name for book in _rulebooks() for name in book.matches(sentences)), *link_signs(text)]
     )
     signs = tuple(name for name in found if name not in EMERGENCIES)
     facts = {*signs, source}
     grades = [Grade("red", True, category) for category in CATEGORIES if category in found]
-    grades += _calls_for_help(_bare(words), text if source == "said" else "")
+    grades += _calls_for_help([_bare(words) for words in sentences], source)
     grades += [verdict for needs, verdict in _verdicts() if all(need & facts for need in needs)]
     return reduce(higher, grades, replace(GREEN, signs=signs))
 
 
-def _calls_for_help(words: set[str], said: str) -> Iterator[Grade]:
+def _calls_for_help(sentences: Sequence[set[str]], source: Source) -> Iterator[Grade]:
+    words = set[str]().union(*sentences)
     if any(book.is_plain_call(words) for book in _rulebooks()):
         yield Grade("red", True, "help")
-    sentences = [_bare(words_of(sentence)) for sentence in set(sentences_of(said))]
-    if any(book.holds_a_call(words, sentences) for book in _rulebooks()):
+    elif source == "said" and any(book.holds_a_call(words, sentences) for book in _rulebooks()):
         # "Help!" beside other talk is often mild, so like a model's emergency it is checked with the person.
         yield Grade("red", True, "help", by="model")
