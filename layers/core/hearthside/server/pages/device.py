@@ -1,0 +1,149 @@
+"""What the device and the family page need besides MCP: their wording, whose they are, and what was heard."""
+
+from functools import cache
+from typing import Annotated, Any
+
+import phonenumbers
+from fastapi import APIRouter, Body, HTTPException, Query, Request, Response
+
+from hearthside.accounts.grants import Caller, authenticate
+from hearthside.accounts.households import Household, Person
+from hearthside.base.services import Services
+from hearthside.base.unit import Unit, transact
+from hearthside.base.waiting import gather
+from hearthside.circle.contacts import Circle
+from hearthside.circle.messages import on_screen
+from hearthside.server.calls import locale_of
+from hearthside.server.catalog import people_of
+from hearthside.server.endpoint import bearer_token
+from hearthside.server.pages.device_stories import guide, suggestions
+from hearthside.server.web import AppServices, PersonCaller
+from hearthside.wording import LANGUAGES, Language, Locale, sentences
+from hearthside.wording.countries import COUNTRIES
+
+router = APIRouter(prefix="/api")
+
+Who = Annotated[str | None, Body(max_length=60)]
+
+_TOPICS = ("device.", "stories.", "family_page.")
+_OTHER_ORIGIN = {"127.0.0.1": "localhost", "localhost": "127.0.0.1"}
+
+
+@cache
+def _words(language: Language, plain: bool) -> dict[str, str]:
+    table = sentences(language)
+    return {
+        key: (plain and table.get(f"{key}_plain")) or text
+        for key, text in table.items()
+        if key.startswith(_TOPICS) and not key.endswith("_plain")
+    }
+
+
+def _numbers(locale: Locale) -> list[dict[str, str]]:
+    country = COUNTRIES[locale.country]
+    lines = {"emergency": country.emergency, "poison": country.poison, "crisis": country.crisis}
+    return [
+        {"label": locale.say(f"advice.label.{line}"), "number": number}
+        for line, number in lines.items()
+        if number
+    ]
+
+
+def _sandbox(services: Services, request: Request) -> str:
+    """The cards' own origin. On a laptop, each name for loopback serves as the other's."""
+    if services.sandbox_url:
+        return f"{services.sandbox_url}/sandbox.html"
+    other = _OTHER_ORIGIN.get(request.url.hostname or "")
+    return str(request.url.replace(hostname=other, path="/sandbox.html", query="")) if other else ""
+
+
+def _home(unit: Unit, caller: Caller, locale: Locale) -> dict[str, Any]:
+    people = people_of(unit, caller.grant)
+    return {
+        "people": [{"name": p.name, "language": p.locale.language, "plain": p.locale.plain} for p in people],
+        "time_zone": people[0].time_zone,
+        "ahead_seconds": round((unit.now - unit.services.clock()).total_seconds()),
+        "contacts": [
+            {
+                "name": contact.name,
+                "number": phonenumbers.format_out_of_country_calling_number(
+                    phonenumbers.parse(address.value), locale.country
+                ),
+            }
+            for contact in unit.need(Circle).contacts
+            for address in [each for each in contact.addresses if each.channel == "sms"][:1]
+            if contact.state == "active"
+        ],
+        "on_screen": on_screen(unit),
+        "suggestions": suggestions(people[0], locale),
+        "demo": guide(unit, people[0], locale) if unit.need(Household).demo else None,
+    }
+
+
+@router.get("/page")
+def page(
+    services: AppServices,
+    request: Request,
+    response: Response,
+    language: Annotated[str, Query(max_length=40)] = "en",
+) -> dict[str, Any]:
+    """`language` is the browser's, and counts only for a visitor who is not signed in."""
+    response.headers["cache-control"] = "no-store"
+    caller, home = authenticate(services, bearer_token(request)), None
+    locale = locale_of(services, caller)
+    if not caller:
+        known = [each for each in LANGUAGES if f"{language}-".startswith(f"{each}-")]
+        locale = locale.model_copy(update={"language": max(known, key=len, default="en")})
+    elif caller.grant.role == "person":
+        home = _home(Unit(services, caller.household, caller.live), caller, locale)
+    return {
+        "language": locale.language,
+        "languages": {each: Locale(language=each).say("device.language") for each in LANGUAGES},
+        "country": locale.country,
+        "words": _words(locale.language, locale.plain),
+        "numbers": _numbers(locale),
+        "sandbox": _sandbox(services, request),
+        "demo_offered": services.demo,
+        "home": home,
+    }
+
+
+def _named(unit: Unit, caller: Caller, who: str | None) -> list[Person]:
+    people = [person for person in people_of(unit, caller.grant) if who in (None, person.name)]
+    if not people:
+        raise HTTPException(404)
+    return people
+
+
+@router.post("/page/reading", status_code=204)
+def choose_reading(
+    services: AppServices,
+    caller: PersonCaller,
+    language: Annotated[Language, Body()],
+    plain: Annotated[bool, Body()] = False,
+    who: Who = None,
+) -> None:
+    def choose(unit: Unit) -> None:
+        for person in _named(unit, caller, who):
+            person.locale = person.locale.model_copy(update={"language": language, "plain": plain})
+        unit.put(unit.need(Household))
+
+    transact(services, caller.household, choose, caller.live)
+
+
+@router.post("/heard", status_code=204)
+def heard(
+    services: AppServices,
+    caller: PersonCaller,
+    item: Annotated[str, Body(alias="id", max_length=200)],
+    who: Who = None,
+) -> None:
+    """The device has played a waiting item. That is no check-in: the room may have been empty."""
+
+    def record(unit: Unit) -> None:
+        for person in _named(unit, caller, who):
+            for waiting in gather(unit, person.id):
+                if waiting.id == item:
+                    waiting.said()
+
+    transact(services, caller.household, record, caller.live)

@@ -1,0 +1,112 @@
+"""The device in a real browser, driven as a person would drive it."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+AXE = Path(__file__).parents[2] / "ui_resources/node_modules/axe-core/axe.min.js"
+WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
+KITCHEN = {"width": 768, "height": 480}
+PHONE = {"width": 360, "height": 720}
+DESK = {"width": 1440, "height": 900}
+
+# A headless browser has no voices. This one keeps what it played, and can be blocked as a real one can.
+VOICE = """
+window.voice = { played: [], blocked: false, rates: [] };
+if (window.top === window) {
+  speechSynthesis.cancel = () => {};
+  speechSynthesis.speak = (said) => queueMicrotask(() => {
+    if (voice.blocked) return said.onerror({ error: "not-allowed" });
+    said.onstart();
+    voice.played.push(said.text);
+    voice.rates.push(said.rate);
+    said.onend();
+  });
+}
+"""
+
+# Whatever sticks out of the window sideways, or is cut off by a box that does not scroll.
+_CLIPPED = """() => [...document.querySelectorAll("html, body *")].filter((element) => {
+  const box = element.getBoundingClientRect(), style = getComputedStyle(element);
+  if (box.width <= 1 || !element.checkVisibility() || element.matches("input, select, svg *")) return false;
+  const hides = (overflow) => overflow !== "visible";
+  return box.left < -1 || box.right > innerWidth + 1
+    || (hides(style.overflowX) && element.scrollWidth > element.clientWidth + 1)
+    || (style.overflowY === "hidden" && element.scrollHeight > element.clientHeight + 1);
+}).map((element) => element.outerHTML.slice(0, 120))"""
+
+
+def frames_of(page):
+    """The page and its card, without the empty sandbox between them."""
+    return [frame for frame in page.frames if "sandbox.html" not in frame.url and not frame.is_detached()]
+
+
+def violations(page):
+    found = []
+    for frame in frames_of(page):
+        if not frame.evaluate("'axe' in window"):
+            frame.evaluate(AXE.read_text("utf-8"))
+        report = frame.evaluate("runOnly => axe.run({ runOnly, iframes: false })", WCAG)
+        assert report["passes"], "axe checked nothing"
+        found += [(rule["id"], node["html"][:120]) for rule in report["violations"] for node in rule["nodes"]]
+    return found
+
+
+def clipped(page):
+    found = [html for frame in frames_of(page) for html in frame.evaluate(_CLIPPED)]
+    for card in frames_of(page)[1:]:
+        card.wait_for_function("document.body.scrollHeight <= innerHeight + 1")
+    return found
+
+
+def press(control):
+    """By keyboard alone: Tab until the control has the focus, then Enter."""
+    expect(control).to_be_visible()
+    for _ in range(60):
+        if control.evaluate("element => element === document.activeElement && document.hasFocus()"):
+            return control.page.keyboard.press("Enter")
+        control.page.keyboard.press("Tab")
+    raise AssertionError(f"Tab never reached {control}")
+
+
+class Screen:
+    def __init__(self, page, server, demo):
+        self.page, self.server, self.demo = page, server, demo
+        self.card = page.frame_locator(".card-frame.drawn").frame_locator("iframe").locator("article")
+        self.caption = page.locator(".speech")
+        self.notice = page.locator(".notice")
+        self.phone = page.locator(".phone")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def on_card(self, name):
+        return self.card.get_by_role("button", name=name)
+
+    def type(self, words):
+        self.page.locator(".typing input").fill(words)
+        self.page.keyboard.press("Enter")
+
+    def say(self, words):
+        self.type(words)
+        expect(self.page.locator(".asked")).to_have_text(words)
+
+    def played(self):
+        return " ".join("".join(self.page.evaluate("voice.played")).split())
+
+    def api(self, path, **body):
+        headers = {"authorization": f"Bearer {self.demo['token']}"}
+        reply = self.page.request.post(self.server.url + path, data=body, headers=headers)
+        assert reply.ok, reply.text()
+
+    def advance(self, seconds):
+        self.api("/api/demo/advance", seconds=seconds)
+        self.look()
+
+    def look(self):
+        """Have the device poll now, as it does on coming back online."""
+        self.page.evaluate("dispatchEvent(new Event('online'))")
+
+    def messages(self):
+        return self.server.messages(self.demo["household"])

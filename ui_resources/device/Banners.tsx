@@ -1,0 +1,58 @@
+import { Bell, TriangleAlert, Volume2, WifiOff } from "lucide-preact";
+import { forget, page, say } from "../shared/page";
+import { dismiss, heard, type Notice, notices, unblock, wordsOf } from "./announcer";
+import { press } from "./conversation";
+import { scene } from "./scene";
+import { reach, TOKEN_KEY } from "./session";
+import { soundBlocked } from "./voice";
+
+function Announcement({ item, state, scene: key }: Notice) {
+  const [urgent, nudge] = [item.kind === "emergency", item.kind === "nudge"];
+  async function acknowledge() {
+    if (nudge) press("check_in");
+    else if (state === "shown") await heard(item);
+    dismiss(item);
+  }
+  // Its card is on the screen, with buttons of its own.
+  if (key !== undefined) return null;
+  return (
+    <div class={urgent ? "banner notice red" : "banner notice"}>
+      {urgent ? <TriangleAlert /> : <Bell />}
+      <p>{wordsOf(item)}</p>
+      <button type="button" class={nudge ? "button primary" : "button"} onClick={acknowledge}>
+        {say(nudge ? "device.here" : "device.got_it")}
+      </button>
+    </div>
+  );
+}
+
+export function Banners() {
+  const emergency = page.value.numbers[0]?.number ?? "";
+  return (
+    <div class="banners" aria-live="polite">
+      {reach.value === "down" && !scene.value?.numbers && (
+        <div class="banner">
+          <WifiOff />
+          <p>{say("device.offline", { emergency })}</p>
+        </div>
+      )}
+      {reach.value === "signed_out" && (
+        <div class="banner red">
+          <p>{say("device.unlinked")}</p>
+          <button type="button" class="button" onClick={() => forget(TOKEN_KEY)}>
+            {say("device.link_again")}
+          </button>
+        </div>
+      )}
+      {soundBlocked.value && (
+        <button type="button" class="button primary" onClick={unblock}>
+          <Volume2 />
+          {say("device.tap_for_sound")}
+        </button>
+      )}
+      {notices.value.map((notice) => (
+        <Announcement key={notice.item.who + notice.item.id} {...notice} />
+      ))}
+    </div>
+  );
+}

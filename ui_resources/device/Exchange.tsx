@@ -1,0 +1,91 @@
+import type { McpUiHostContext, McpUiStyles } from "@modelcontextprotocol/ext-apps";
+import { Check, Volume2 } from "lucide-preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { factsOf } from "../card/shape";
+import { CardFrame } from "../kit/CardFrame";
+import { sentences } from "../kit/speaker";
+import { page, say } from "../shared/page";
+import { preferences, theme } from "../shared/preferences";
+import { giveUp, pending, pressOnCard } from "./conversation";
+import { Numbers } from "./Numbers";
+import { clear, type Scene } from "./scene";
+import { connection, reach } from "./session";
+import { speak, speaker } from "./voice";
+
+/** The card takes the page's theme, language and size of type. */
+function useHostContext(language: string) {
+  const holder = useRef<HTMLDivElement>(null);
+  const [size, setSize] = useState("");
+  useLayoutEffect(() => {
+    const measure = () => holder.current && setSize(getComputedStyle(holder.current).fontSize);
+    measure();
+    addEventListener("resize", measure);
+    return () => removeEventListener("resize", measure);
+  }, [preferences.value.textSize]);
+  const context = useMemo<McpUiHostContext>(
+    () => ({
+      theme: theme.value,
+      locale: language,
+      displayMode: "inline",
+      styles: { variables: { "--font-text-lg-size": size } as McpUiStyles },
+    }),
+    [theme.value, language, size],
+  );
+  return [holder, size ? context : undefined] as const;
+}
+
+function Caption({ scene, language }: { scene: Scene; language: string }) {
+  const retrying = reach.value === "down" && pending.value.length > 0;
+  function done() {
+    speaker.stop();
+    giveUp();
+    clear();
+  }
+  return (
+    <div class="caption stack">
+      {scene.asked && <p class="asked">{scene.asked}</p>}
+      <p class={scene.speech.length > 150 ? "speech long" : "speech"} lang={language}>
+        {sentences(scene.speech).map((sentence, place) => (
+          <span key={place} class={sentence === speaker.saying.value ? "saying" : undefined}>
+            {sentence}
+          </span>
+        ))}
+      </p>
+      <div class="row">
+        <button type="button" class="button quiet" onClick={() => speak(scene.speech, scene.language, true)}>
+          <Volume2 />
+          {say("device.again")}
+        </button>
+        <button type="button" class="button quiet" onClick={done}>
+          {!retrying && <Check />}
+          {say(retrying ? "device.stop_trying" : "device.done")}
+        </button>
+      </div>
+    </div>
+  );
+}
+
+export function Exchange({ scene }: { scene: Scene }) {
+  const language = scene.language ?? page.value.language;
+  const [holder, context] = useHostContext(language);
+  const { card } = factsOf(scene.call?.result);
+  // A card of one sentence would only repeat the caption.
+  const drawn = card && card.kind !== "note";
+  return (
+    <div ref={holder} class={`exchange ${scene.numbers ? "with-numbers" : drawn ? "with-card" : "alone"}`}>
+      {scene.numbers && <Numbers />}
+      {drawn && scene.call && context && (
+        <CardFrame
+          key={scene.key}
+          connection={connection}
+          sandbox={page.value.sandbox}
+          call={scene.call}
+          context={context}
+          title={card.title}
+          callTool={pressOnCard}
+        />
+      )}
+      <Caption scene={scene} language={language} />
+    </div>
+  );
+}

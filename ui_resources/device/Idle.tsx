@@ -1,0 +1,48 @@
+import { useEffect, useState } from "preact/hooks";
+import { type Home, localeTag, say } from "../shared/page";
+import { send } from "./conversation";
+
+export function Suggestions({ lines }: { lines: string[] }) {
+  return (
+    <ul class="suggestions" aria-label={say("device.suggestions")}>
+      {lines.map((line) => (
+        <li key={line}>
+          <button type="button" class="button" onClick={() => send(line)}>
+            {line}
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** The household's own time, which in a demo may have been moved on. */
+export function Idle({ home }: { home: Home }) {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => tick(Date.now()), 5000);
+    return () => clearInterval(timer);
+  }, []);
+  const now = Date.now() + home.ahead_seconds * 1000;
+  const format = (tag: string, options: Intl.DateTimeFormatOptions) =>
+    new Intl.DateTimeFormat(tag, { ...options, timeZone: home.time_zone });
+  const hour = Number(format("en", { hour: "numeric", hourCycle: "h23" }).format(now));
+  const part = hour < 4 || hour >= 17 ? "evening" : hour < 12 ? "morning" : "afternoon";
+  const names = new Intl.ListFormat(localeTag()).format(home.people.map(({ name }) => name));
+  return (
+    <div class="idle">
+      <div>
+        <p class="clock">
+          {format(localeTag(), { timeStyle: "short" })
+            .formatToParts(now)
+            .map(({ type, value }) => (type === "dayPeriod" ? <small key={type}>{value}</small> : value))}
+        </p>
+        <p class="date">
+          {format(localeTag(), { weekday: "long", month: "long", day: "numeric" }).format(now)}
+        </p>
+      </div>
+      <h2>{say(`device.greeting.${part}`, { name: names })}</h2>
+      <Suggestions lines={home.suggestions} />
+    </div>
+  );
+}

@@ -1,0 +1,142 @@
+/** The page for someone with no token: the demo homes, pairing and signing in. */
+
+import { Armchair, ArrowRight, Baby, Compass } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { request } from "../shared/api";
+import { Brand } from "../shared/Brand";
+import { explain, page, refresh, say } from "../shared/page";
+import { FAMILY_LINK_KEY, TOKEN_KEY } from "./session";
+
+const HOMES = { elder: Armchair, independent: Compass, parent: Baby };
+
+function useEntry(path: string) {
+  const [problem, setProblem] = useState("");
+  const [busy, setBusy] = useState(false);
+  async function enter(body: object) {
+    if (busy) return;
+    setBusy(true);
+    try {
+      const { token, family_token } = await request<{ token: string; family_token?: string }>(path, "", body);
+      localStorage.setItem(TOKEN_KEY, token);
+      if (family_token) {
+        localStorage.setItem(FAMILY_LINK_KEY, family_token);
+        await request("/api/page/reading", token, { language: page.value.language });
+      }
+      location.reload();
+    } catch (error) {
+      setProblem(explain(error));
+      setBusy(false);
+    }
+  }
+  const alert = problem && (
+    <p class="problem" role="alert">
+      {problem}
+    </p>
+  );
+  return [enter, alert] as const;
+}
+
+function Homes() {
+  const [enter, alert] = useEntry("/api/demo");
+  return (
+    <section class="stack">
+      <h2>{say("device.welcome.demo")}</h2>
+      <ul class="homes">
+        {Object.entries(HOMES).map(([kind, Icon]) => (
+          <li key={kind}>
+            <button type="button" class={`home panel ${kind}`} onClick={() => enter({ kind })}>
+              <span class="emblem">
+                <Icon />
+              </span>
+              <strong>{say(`stories.${kind}.title`)}</strong>
+              <span class="soft">{say(`stories.${kind}.about`)}</span>
+              <span class="go">
+                {say("device.welcome.visit")}
+                <ArrowRight />
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+      {alert}
+      <p class="soft fine">{say("device.welcome.fictional")}</p>
+    </section>
+  );
+}
+
+function Pairing() {
+  const [enter, alert] = useEntry("/api/pair");
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    void enter({ code: new FormData(event.target as HTMLFormElement).get("code") });
+  }
+  return (
+    <form class="panel stack" onSubmit={submit}>
+      <h2>{say("device.welcome.pair")}</h2>
+      <div class="row pairing">
+        <label class="field">
+          {say("device.welcome.code")}
+          <input
+            name="code"
+            required
+            maxLength={40}
+            autocomplete="one-time-code"
+            autocapitalize="characters"
+          />
+        </label>
+        <button type="submit" class="button primary">
+          {say("device.welcome.link")}
+        </button>
+      </div>
+      {alert}
+    </form>
+  );
+}
+
+export function Welcome() {
+  const { demo_offered, languages, language, numbers } = page.value;
+  function choose(chosen: string) {
+    localStorage.setItem("hearthside.language", chosen);
+    refresh("").catch(() => {});
+  }
+  return (
+    <div class="welcome">
+      <header class="row">
+        <Brand />
+        <select
+          aria-label={say("device.settings.language")}
+          value={language}
+          onChange={(event) => choose(event.currentTarget.value)}
+        >
+          {Object.entries(languages).map(([code, name]) => (
+            <option key={code} value={code} lang={code}>
+              {name}
+            </option>
+          ))}
+        </select>
+      </header>
+      <main>
+        <div class="hero stack">
+          <h1>{say("device.welcome.title")}</h1>
+          <p class="soft">{say("device.welcome.lead")}</p>
+        </div>
+        {demo_offered && <Homes />}
+        <div class="ways">
+          <Pairing />
+          <section class="panel stack">
+            <h2>{say("device.welcome.family")}</h2>
+            <p class="soft">{say("device.welcome.family_lead")}</p>
+            <p>
+              <a class="button" href="/signin">
+                {say("device.welcome.sign_in")}
+              </a>
+            </p>
+          </section>
+        </div>
+      </main>
+      <footer class="soft fine">
+        {say("device.about")} {say("device.welcome.emergency", { emergency: numbers[0]?.number ?? "" })}
+      </footer>
+    </div>
+  );
+}

@@ -1,0 +1,169 @@
+/** Speaking first: polls for what is waiting, and reports an item only once it has reached the person. */
+
+import { effect, signal } from "@preact/signals";
+import { type Card, factsOf, ticketOf } from "../card/shape";
+import type { Call } from "../kit/connection";
+import { request } from "../shared/api";
+import { page, say } from "../shared/page";
+import { listenForReply, mention, pending, turns } from "./conversation";
+import { isUrgent, lately, scene, show } from "./scene";
+import { connection, lost, reach, token } from "./session";
+import { listener, soundBlocked, speak, speaker } from "./voice";
+
+export interface Waiting {
+  id: string;
+  kind: "emergency" | "alert" | "reminder" | "note" | "follow_up" | "news" | "nudge";
+  speech: string;
+  who: string;
+  card: Card | null;
+}
+
+export interface Notice {
+  item: Waiting;
+  state: "shown" | "heard" | "reported";
+  /** The key of the scene that holds its card. */
+  scene?: number;
+}
+
+const SECOND = 1000;
+const IDLE_POLL = 30 * SECOND;
+const QUICK_POLL = 2 * SECOND;
+const AFTER_A_TURN = 20 * SECOND;
+const AFTER_AN_EMERGENCY = 30 * 60 * SECOND;
+const STILL_IN_THE_ROOM = 120 * SECOND;
+const MOST_NOTICES = 3;
+
+export const notices = signal<Notice[]>([]);
+/** Counts the polls that were answered. */
+export const looks = signal(0);
+
+let timer: number | undefined;
+let looking = false;
+let announcing: Waiting | undefined;
+
+const same = (a: Waiting, b: Waiting) => a.id === b.id && a.who === b.who && a.speech === b.speech;
+const shared = () => (page.value.home?.people.length ?? 1) > 1;
+
+export function wordsOf(item: Waiting): string {
+  return shared() ? say("device.for", { name: item.who, speech: item.speech }) : item.speech;
+}
+
+function mayBeSaid(item: Waiting): boolean {
+  if (item.kind === "emergency")
+    return announcing?.kind !== "emergency" && !(isUrgent(scene.value) && speaker.busy);
+  if (announcing || speaker.busy || pending.value.length || listener.hearing.value !== null) return false;
+  const present = Date.now() - lately.acted < STILL_IN_THE_ROOM;
+  const result = scene.value?.call?.result;
+  const occupied = Boolean(ticketOf(result)) || isUrgent(scene.value);
+  if (item.kind === "news" || item.kind === "follow_up") {
+    // These are personal, so they wait until we know who is there, and never talk over a warning.
+    const warned = ["yellow", "red"].includes(factsOf(result).card?.tone ?? "");
+    return present && !shared() && !occupied && !warned && !scene.value?.speech.trim().endsWith("?");
+  }
+  const reading = Boolean(scene.value) && Date.now() - lately.acted < AFTER_A_TURN;
+  return !(item.card && (reading || (occupied && present)));
+}
+
+/** What `check_in` would have returned, for the card and for the host's next turn. */
+function asCall({ card, ...item }: Waiting, counting: boolean): Call {
+  const drawn = card && { ...card, countdown_seconds: counting ? card.countdown_seconds : undefined };
+  const facts = { speech: item.speech, urgent: item.kind === "emergency", waiting: [item], card: drawn };
+  return { tool: "check_in", arguments: {}, result: { content: [], structuredContent: facts } };
+}
+
+function update(item: Waiting, state: Notice["state"]): void {
+  notices.value = notices.value.map((notice) => (same(notice.item, item) ? { ...notice, state } : notice));
+}
+
+export function dismiss(item: Waiting): void {
+  notices.value = notices.value.filter((notice) => !same(notice.item, item));
+}
+
+async function report(item: Waiting): Promise<void> {
+  await request("/api/heard", token, { id: item.id, who: item.who });
+  update(item, "reported");
+  // The countdown starts only now, here as on the server.
+  const onScreen = notices.value.some(
+    (notice) => same(notice.item, item) && notice.scene === scene.value?.key,
+  );
+  if (onScreen && item.card?.countdown_seconds) show({ speech: wordsOf(item), call: asCall(item, true) });
+}
+
+/** It was played to the end, or the person pressed a button to say that they have read it. */
+export async function heard(item: Waiting): Promise<void> {
+  update(item, "heard");
+  await report(item).catch(lost);
+  lookSoon(0);
+}
+
+async function announce(item: Waiting): Promise<void> {
+  const call = asCall(item, false);
+  const key = item.card ? show({ speech: wordsOf(item), call }).key : undefined;
+  const others = notices.value.filter((notice) => !same(notice.item, item));
+  notices.value = [{ item, state: "shown" as const, scene: key }, ...others].slice(0, MOST_NOTICES);
+  if (item.kind === "emergency") lately.emergency = Date.now();
+  mention(call);
+  announcing = item;
+  const outcome = await speak(wordsOf(item), undefined, item.kind === "emergency");
+  if (announcing === item) announcing = undefined;
+  if (outcome === "interrupted") dismiss(item);
+  if (outcome !== "played") return;
+  await heard(item);
+  listenForReply(item.speech, asCall(item, true));
+}
+
+async function look(): Promise<void> {
+  const asOf = turns.value;
+  const known = notices.value;
+  const { waiting } = await connection.readJson<{ waiting: Waiting[] }>("home://waiting");
+  reach.value = "up";
+  looks.value++;
+  // A turn or a report that ended meanwhile may have dealt with what was read.
+  if (asOf !== turns.value || known !== notices.value) return;
+  const stillStands = ({ item, state, scene: key }: Notice) =>
+    (state !== "shown" || waiting.some((each) => same(each, item))) &&
+    (key === undefined || key === scene.value?.key || state === "heard");
+  notices.value = notices.value.filter(stillStands);
+  for (const { item, state } of notices.value) if (state === "heard") await report(item);
+  for (const item of waiting) {
+    const notice = notices.value.find((each) => same(each.item, item));
+    if (!notice && mayBeSaid(item)) return void announce(item);
+    // Nobody has had this one yet, so nothing of less weight may push it off the screen.
+    if (notice?.state === "shown") return;
+  }
+}
+
+export function lookSoon(delay: number): void {
+  clearTimeout(timer);
+  timer = setTimeout(async () => {
+    if (looking) return lookSoon(QUICK_POLL / 4);
+    looking = true;
+    const mine = timer;
+    await look().catch(lost);
+    looking = false;
+    const quick =
+      reach.value === "down" ||
+      Date.now() - lately.acted < AFTER_A_TURN + QUICK_POLL * 2 ||
+      Date.now() - lately.emergency < AFTER_AN_EMERGENCY;
+    if (timer === mine) lookSoon(quick ? QUICK_POLL : IDLE_POLL);
+  }, delay);
+}
+
+/** After the tap that lets sound play, say again whatever could not be played. */
+export function unblock(): void {
+  soundBlocked.value = false;
+  const unheard = notices.value.some((notice) => notice.state === "shown");
+  notices.value = notices.value.filter((notice) => notice.state !== "shown");
+  if (unheard) lookSoon(0);
+  else if (scene.value) void speak(scene.value.speech, scene.value.language);
+}
+
+export function startAnnouncing(): void {
+  effect(() => {
+    if (turns.value) notices.value = notices.peek().filter((notice) => notice.state !== "reported");
+    lookSoon(turns.value ? SECOND / 2 : 0);
+  });
+  addEventListener("online", () => lookSoon(0));
+  addEventListener("offline", lost);
+  document.addEventListener("visibilitychange", () => document.hidden || lookSoon(0));
+}

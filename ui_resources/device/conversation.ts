@@ -1,0 +1,184 @@
+/** A turn: words, a button or the help button go out, and the answer is shown and spoken. */
+
+import type { CallToolResult } from "@modelcontextprotocol/client";
+import { signal } from "@preact/signals";
+import { factsOf, ticketOf } from "../card/shape";
+import { type Call, SignedOut } from "../kit/connection";
+import { NoMicrophone } from "../kit/listener";
+import { Refused, request } from "../shared/api";
+import { explain, localeTag, page, say } from "../shared/page";
+import { isUrgent, lately, type Scene, scene, show } from "./scene";
+import { connection, log, lost, reach, token } from "./session";
+import { listener, speak, speaker } from "./voice";
+
+export type Source = "said" | "pasted" | "label";
+type Answer = Omit<Scene, "key"> & { key?: number };
+
+interface Turn {
+  speech: string;
+  language: string;
+  calls: Call[];
+  answer: boolean | null;
+  state: unknown;
+  frames: { direction: "sent" | "received"; message: object }[];
+}
+
+const RETRY_MS = 3000;
+
+/** Requests that have had no answer yet. Each is tried until it gets one or the person gives it up. */
+export const pending = signal<AbortController[]>([]);
+/** Counts the turns that have ended, for whatever should look again after one. */
+export const turns = signal(0);
+
+let state: unknown = null;
+// The host did not see a button's call or an announcement, and the next words may refer to it.
+let unseenByHost: Call | undefined;
+let newest = 0;
+let byVoice = false;
+
+export function answerOf(call: Call): Answer {
+  const { speech = "", language } = factsOf<{ language?: string }>(call.result);
+  return { speech, language, call };
+}
+
+export function mention(call: Call): void {
+  unseenByHost = { ...call, result: { ...call.result, _meta: undefined } };
+}
+
+export async function present(answer: Answer): Promise<void> {
+  const shown = show(answer);
+  const outcome = await speak(shown.speech, shown.language, isUrgent(shown));
+  if (outcome === "played" && scene.value === shown) listenForReply(shown.speech, shown.call);
+}
+
+/** Someone who talks to the device should not have to tap again to answer its question. */
+export function listenForReply(speech: string, call?: Call): void {
+  const asks = speech.trim().endsWith("?") || factsOf(call?.result).card?.countdown_seconds !== undefined;
+  if (byVoice && asks) void listen();
+}
+
+function unanswered(error: unknown, asked?: string): void {
+  const emergency = page.value.numbers[0]?.number ?? "";
+  const speech = say(error instanceof SignedOut ? "device.signed_out" : "device.no_connection", {
+    emergency,
+  });
+  lost(error);
+  void present({ speech, asked, numbers: true });
+}
+
+async function persist(attempt: () => Promise<Answer>, stop: AbortSignal, asked?: string) {
+  for (let tries = 0; !stop.aborted; tries++) {
+    try {
+      const answer = await attempt();
+      reach.value = "up";
+      return tries ? { ...answer, key: undefined } : answer;
+    } catch (error) {
+      if (error instanceof Refused) return { speech: explain(error), asked };
+      if (!tries || error instanceof SignedOut) unanswered(error, asked);
+      if (error instanceof SignedOut) break;
+      await new Promise((retry) => setTimeout(retry, RETRY_MS));
+    }
+  }
+  return undefined;
+}
+
+async function take(attempt: () => Promise<Answer>, asked?: string): Promise<Answer | undefined> {
+  const mine = ++newest;
+  const stop = new AbortController();
+  lately.acted = Date.now();
+  speaker.stop();
+  listener.cancel();
+  pending.value = [...pending.value, stop];
+  const before = scene.value;
+  const answer: Answer | undefined = await persist(attempt, stop.signal, asked);
+  pending.value = pending.value.filter((each) => each !== stop);
+  // Answers can cross. An emergency's is always shown, and no slower answer may cover it.
+  const covering = scene.value !== before && factsOf(scene.value?.call?.result).urgent;
+  if (answer && (isUrgent(answer) || (mine === newest && !covering))) void present(answer);
+  turns.value++;
+  return answer;
+}
+
+export function giveUp(): void {
+  for (const each of pending.value) each.abort();
+  pending.value = [];
+}
+
+export async function send(text: string, source: Source = "said", spoken = false): Promise<void> {
+  // A yes belongs to the question that was on the screen when it was said.
+  const ticket = ticketOf(scene.value?.call?.result);
+  const asked = source === "said" ? text : say(`device.asked.${source}`);
+  byVoice = spoken;
+  await take(async () => {
+    const body = { text, source, state, open_proposal: Boolean(ticket), last: unseenByHost };
+    const turn = await request<Turn>("/host/turn", token, body);
+    state = turn.state;
+    unseenByHost = undefined;
+    for (const { direction, message } of turn.frames) log.add("host", direction === "sent", message);
+    if (turn.answer === null) {
+      return { speech: turn.speech, language: turn.language, call: worthShowing(turn.calls), asked };
+    }
+    return { ...(await direct("confirm", { yes: turn.answer, ...ticket })), asked };
+  }, asked);
+}
+
+function worthShowing(calls: Call[]): Call | undefined {
+  const drawn = calls.filter(({ result }) => factsOf(result).card);
+  return (
+    drawn.findLast(({ result }) => ticketOf(result)) ??
+    drawn.find(({ result }) => factsOf(result).urgent) ??
+    drawn.find(({ result }) => factsOf(result).card?.tone === "red") ??
+    drawn.at(-1) ??
+    calls.at(-1)
+  );
+}
+
+async function direct(tool: string, args: Record<string, unknown>): Promise<Answer> {
+  const call = await connection.call(tool, args);
+  mention(call);
+  return answerOf(call);
+}
+
+/** A button of the page's own. */
+export function press(tool: string, args: Record<string, unknown> = {}): void {
+  void take(() => direct(tool, args));
+}
+
+/** A button on the card. */
+export async function pressOnCard(tool: string, args: Record<string, unknown>): Promise<CallToolResult> {
+  const { key, numbers } = scene.value ?? {};
+  const answer = await take(async () => {
+    const next = await direct(tool, args);
+    return { ...next, key, numbers: numbers && isUrgent(next) };
+  });
+  if (!answer?.call) throw new Error(say("device.unreachable"));
+  return answer.call.result;
+}
+
+export function callForHelp(): void {
+  show({ speech: say("device.help.starting"), numbers: true });
+  void take(async () => {
+    const answer = await direct("answer_are_you_okay", { okay: false });
+    // The service is up and its records are not, so nobody was told.
+    if (answer.call?.result.isError) throw new Error();
+    return { ...answer, numbers: true };
+  });
+}
+
+export async function listen(): Promise<void> {
+  speaker.stop();
+  try {
+    const words = await listener.listen(localeTag(scene.value?.language));
+    if (words) await send(words, "said", true);
+  } catch (error) {
+    byVoice = false;
+    if (error instanceof NoMicrophone) complain(say("device.no_microphone"));
+    else if (error instanceof Refused || navigator.onLine) complain(explain(error));
+    else unanswered(error);
+  }
+}
+
+/** Says what went wrong, and leaves the card and its question in place. */
+export function complain(speech: string): void {
+  void present({ ...scene.value, speech, language: undefined });
+}

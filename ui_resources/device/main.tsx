@@ -1,0 +1,29 @@
+import "../shared/page.css";
+import "./device.css";
+import "./stage.css";
+import "./side.css";
+import "./welcome.css";
+import { page, refresh, start } from "../shared/page";
+import { startAnnouncing } from "./announcer";
+import { install, stayAwake } from "./appliance";
+import { Device } from "./Device";
+import { connection, token } from "./session";
+import { Welcome } from "./Welcome";
+
+const HOUR = 3_600_000;
+
+function App() {
+  const { home } = page.value;
+  return home ? <Device home={home} /> : <Welcome />;
+}
+
+install();
+await start(token, () => <App />);
+if (page.value.home) {
+  stayAwake();
+  startAnnouncing();
+  // Fetched now, so that the first card does not wait for it.
+  connection.view("check_in").catch(() => {});
+  // A kitchen screen is never reloaded, and its contacts' numbers may change.
+  setInterval(() => refresh(token).catch(() => {}), HOUR);
+}

@@ -1,0 +1,44 @@
+/** What is on the screen now. */
+
+import { signal } from "@preact/signals";
+import { factsOf } from "../card/shape";
+import type { Call } from "../kit/connection";
+
+export interface Scene {
+  /** Changes when the card must be loaded afresh. A card redraws itself after its own buttons. */
+  key: number;
+  speech: string;
+  asked?: string;
+  language?: string;
+  call?: Call;
+  /** Show the numbers to call, large. */
+  numbers?: boolean;
+}
+
+const MINUTE = 60_000;
+// A proposal lasts ten minutes, and what was said should not stay on a kitchen screen for ever.
+const STAYS = 10 * MINUTE;
+const URGENT_STAYS = 120 * MINUTE;
+
+export const scene = signal<Scene | null>(null);
+/** When the person last spoke, typed or pressed something, and when an emergency was last in the air. */
+export const lately = { acted: 0, emergency: 0 };
+
+let keys = 0;
+let fade: number | undefined;
+
+export function isUrgent(shown: Pick<Scene, "call" | "numbers"> | null): boolean {
+  return Boolean(shown?.numbers || factsOf(shown?.call?.result).urgent);
+}
+
+export function show(next: Omit<Scene, "key"> & { key?: number }): Scene {
+  scene.value = { ...next, key: next.key ?? ++keys };
+  if (isUrgent(next)) lately.emergency = Date.now();
+  clearTimeout(fade);
+  fade = setTimeout(clear, isUrgent(next) ? URGENT_STAYS : STAYS);
+  return scene.value;
+}
+
+export function clear(): void {
+  scene.value = null;
+}

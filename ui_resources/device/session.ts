@@ -1,0 +1,30 @@
+/** This device's token and connection, and whether the service can be reached. */
+
+import { signal } from "@preact/signals";
+import { Connection, SignedOut } from "../kit/connection";
+import { FrameLog } from "../kit/frames";
+import { takeToken } from "../shared/api";
+
+export const TOKEN_KEY = "hearthside.device";
+export const FAMILY_LINK_KEY = "hearthside.demo-family";
+
+export const token = takeToken(TOKEN_KEY);
+export const log = new FrameLog();
+export const connection = new Connection(
+  { name: "Hearthside device", version: "1.0.0" },
+  new URL("/mcp", location.href),
+  token,
+  log,
+);
+
+export const reach = signal<"up" | "down" | "signed_out">("up");
+
+export function lost(error: unknown): void {
+  reach.value = error instanceof SignedOut ? "signed_out" : "down";
+}
+
+/** Only a demo household's device holds a way into the family page. */
+export function familyLink(): string | undefined {
+  const family = localStorage.getItem(FAMILY_LINK_KEY);
+  return family?.split(".")[0] === token.split(".")[0] ? `/family/#token=${family}` : undefined;
+}

@@ -1,0 +1,91 @@
+/** What the server says about this page: its wording, and whose it is. The last answer serves when offline. */
+
+import { effect, signal } from "@preact/signals";
+import { type ComponentChild, render } from "preact";
+import { Refused, request, stored, Unavailable } from "./api";
+
+export interface Step {
+  note: string;
+  label: string;
+  say?: string;
+  paste?: string;
+  seconds?: number;
+  family?: boolean;
+}
+
+export interface Home {
+  people: { name: string; language: string; plain: boolean }[];
+  time_zone: string;
+  ahead_seconds: number;
+  contacts: { name: string; number: string }[];
+  on_screen: boolean;
+  suggestions: string[];
+  demo: { kind: string; lines: string[]; story: Step[] } | null;
+}
+
+export interface Page {
+  language: string;
+  languages: Record<string, string>;
+  country: string;
+  words: Record<string, string>;
+  numbers: { label: string; number: string }[];
+  sandbox: string;
+  demo_offered: boolean;
+  /** Null unless the token is a person's. */
+  home: Home | null;
+}
+
+// Nothing is drawn until `start` has filled it.
+export const page = signal(undefined as unknown as Page);
+
+export function say(key: string, values: Record<string, string | number> = {}): string {
+  return (page.value.words[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+/** The server's own sentence for a failure, or else a general one. */
+export function explain(error: unknown): string {
+  const refused = error instanceof Refused;
+  return (
+    ((refused || error instanceof Unavailable) && error.message) ||
+    say(refused ? "device.refused" : "device.unreachable")
+  );
+}
+
+/** The tag for dates and times. Romanised Hindi writes them as Indian English does. */
+export function localeTag(language = page.value.language): string {
+  return language === "hi-Latn" ? "en-IN" : `${language}-${page.value.country}`;
+}
+
+const cacheKey = `hearthside.page${location.pathname.replace(/\/$/, "")}`;
+
+export async function refresh(token: string): Promise<void> {
+  const language = localStorage.getItem("hearthside.language") ?? navigator.language;
+  const fresh = await request<Page>(`/api/page?language=${encodeURIComponent(language)}`, token);
+  // A device that was signed out still needs its own numbers.
+  if (token && !fresh.home && page.peek()?.home) return;
+  page.value = fresh;
+  localStorage.setItem(cacheKey, JSON.stringify({ owner: owner(token), fresh }));
+}
+
+function owner(token: string): string {
+  return token.slice(0, token.lastIndexOf("."));
+}
+
+export async function start(token: string, app: () => ComponentChild): Promise<void> {
+  const cached = stored<{ owner: string; fresh: Page }>(cacheKey);
+  if (cached?.owner === owner(token)) {
+    page.value = cached.fresh;
+    refresh(token).catch(() => {});
+  }
+  while (!page.peek()) await refresh(token).catch(() => new Promise((retry) => setTimeout(retry, 3000)));
+  effect(() => {
+    document.documentElement.lang = page.value.language;
+  });
+  document.body.replaceChildren();
+  render(app(), document.body);
+}
+
+export function forget(...keys: string[]): void {
+  for (const key of [cacheKey, ...keys]) localStorage.removeItem(key);
+  location.reload();
+}
