@@ -1,0 +1,44 @@
+"""Named sets of patterns, in every language at once, for finding what some words are about."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from hearthside.safety.normalise import read_data
+from hearthside.safety.patterns import Span, Vocabulary
+
+
+class Cues:
+    """A file in `data/`: word `lists`, and tables of patterns or of entries that have `patterns`."""
+
+    def __init__(self, name: str) -> None:
+        self.data = read_data(name)
+        self._vocabulary = Vocabulary({"not": "", **self.data.pop("lists", {})}, {})
+        self._tables = {
+            table: {
+                cue: [
+                    self._vocabulary.compile(pattern)
+                    for pattern in (entry["patterns"] if isinstance(entry, dict) else entry)
+                ]
+                for cue, entry in entries.items()
+            }
+            for table, entries in self.data.items()
+        }
+
+    def find(self, table: str, words: Sequence[str]) -> dict[str, list[Span]]:
+        """Where each of a table's cues lies in the words, in the file's order."""
+        reading = self._vocabulary.read(words)
+        found = {cue: sorted(reading.spans(patterns)) for cue, patterns in self._tables[table].items()}
+        return {cue: spans for cue, spans in found.items() if spans}
+
+    def best(self, table: str, words: Sequence[str]) -> str | None:
+        """The cue that covers the most words. Of equals, the first in the file."""
+        covered = {
+            cue: len({at for start, end in spans for at in range(start, end)})
+            for cue, spans in self.find(table, words).items()
+        }
+        return max(covered, key=covered.__getitem__, default=None)
+
+
+@cache
+def cues(name: str) -> Cues:
+    return Cues(name)
