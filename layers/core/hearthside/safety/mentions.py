@@ -1,0 +1,136 @@
+"""Whom some words are about: by name, by who they are ("my online friend"), or as "he" or "she"."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+
+from hearthside.circle.contacts import Circle
+from hearthside.circle.naming import pointed_to
+from hearthside.safety.cues import cues
+from hearthside.safety.normalise import words_of
+from hearthside.safety.people import Acquaintance, Known, known_to, note, wishes_in
+from hearthside.turns import Turn, before_turn
+
+# The tools to which people tell what happened. A reminder or a note to family reports no request.
+_TELLING = {"check_situation", "share_moment"}
+_STILL_TALKING = timedelta(minutes=30)
+_CAPITALISED = re.compile(r"\b[A-ZÁÉÍÓÚÑ][a-záéíóúñ]{1,19}\b")
+_WAYS: tuple[Known, ...] = ("in_person", "online", "phone")
+
+
+def how_known(words: Sequence[str]) -> Known | None:
+    found = cues("people").find("known", words)
+    return next((way for way in _WAYS if way in found), None)
+
+
+def role_in(words: Sequence[str]) -> str | None:
+    return cues("people").best("roles", words)
+
+
+def _places(table: str, cue: str, words: Sequence[str]) -> set[int]:
+    return {at for span in cues("people").find(table, words).get(cue, []) for at in range(*span)}
+
+
+def name_words(label: str) -> list[str]:
+    """The words of a label that are a name: "jake" from "my friend Jake", and none from "my friend"."""
+    words = words_of(label)
+    roles = {at for spans in cues("people").find("roles", words).values() for s in spans for at in range(*s)}
+    common = roles | _places("talk", "no_name", words)
+    return [word for at, word in enumerate(words) if at not in common]
+
+
+def _answering_to(known: Sequence[Acquaintance], name: Sequence[str]) -> list[Acquaintance]:
+    names = [(other, name_words(other.name)) for other in known if other.name]
+    exact = [other for other, theirs in names if theirs == list(name)]
+    return exact or [
+        other for other, theirs in names if theirs and (set(name) < set(theirs) or set(theirs) < set(name))
+    ]
+
+
+def called(known: Sequence[Acquaintance], label: str) -> list[Acquaintance]:
+    """Everyone whom a name or a description could mean."""
+    if name := name_words(label):
+        return _answering_to(known, name)
+    words = words_of(label)
+    role = role_in(words)
+    return [other for other in known if (role and other.role == role) or words_of(other.name or "") == words]
+
+
+def _asker(turn: Turn, words: list[str], known: Sequence[Acquaintance]) -> tuple[str | None, str | None]:
+    """The name and the role of whoever is asking: the last mention before the verb."""
+    talk = cues("people").find("talk", words)
+    verb = min((start for start, _ in talk.get("asks", [])), default=len(words))
+    roles = cues("people").find("roles", words[:verb])
+    # Of "friend" and "online friend", the longer.
+    end, length, role = max(
+        ((end, end - start, role) for role, spans in roles.items() for start, end in spans),
+        default=(0, 0, None),
+    )
+    written = {words_of(name)[0]: name for name in _CAPITALISED.findall(turn.words)}
+    familiar = {word for other in known for word in name_words(other.name or "")}
+    introduced = {end for _, end in talk.get("named", [])}
+    barred = _places("talk", "no_name", words) | set(range(end - length, end))
+    barred |= {end for _, end in talk.get("not_the_asker", [])}
+    # A capital alone makes a name only just after the role, or just before the verb.
+    nearby = range(max(0, end - length - 3), verb) if role else range(verb)
+    for at in reversed(nearby):
+        likely = words[at] in written and (at >= verb - 2 or (role and at == end))
+        if at not in barred and (likely or words[at] in familiar or at in introduced):
+            first = at - 1
+            has_two = first >= 0 and first not in barred and words[first] in (familiar | written.keys())
+            name = " ".join(written.get(word, word.title()) for word in words[at - has_two : at + 1])
+            return name, role if at <= end + 2 else None
+    return None, role
+
+
+def _spoken_of(turn: Turn, words: list[str], known: Sequence[Acquaintance]) -> Acquaintance | None:
+    name, role = _asker(turn, words, known)
+    if role == "friend" and how_known(words) == "online":
+        role = "online_friend"
+    if name:
+        found = called(known, name)
+        unnamed = [other for other in known if role and other.role == role and not other.name]
+        if not found and unnamed and role == "online_friend":
+            unnamed[0].name, found = name, unnamed
+    elif role:
+        talk = cues("people").find("talk", words)
+        # People have many friends, so that word alone points to nobody.
+        if role == "friend" or "someone_else" in talk:
+            return None
+        anyone = "someone_new" in talk
+        found = [other for other in known if other.role == role and not (anyone and other.name)]
+    else:
+        return _last_talked_of(turn, words, known)
+    if found:
+        return found[0] if len(found) == 1 else None
+    return Acquaintance(person=turn.person.id, name=name, role=role, mentioned=turn.unit.now)
+
+
+def _last_talked_of(turn: Turn, words: list[str], known: Sequence[Acquaintance]) -> Acquaintance | None:
+    talk = cues("people").find("talk", words)
+    if not known or "pronoun" not in talk or "someone_new" in talk:
+        return None
+    last = known[0]
+    clear = turn.unit.now - last.mentioned < _STILL_TALKING or ("again" in talk and len(known) == 1)
+    # The words do not name them, so a worry about a contact could otherwise be sent to that contact.
+    is_contact = pointed_to(turn.unit.need(Circle).contacts, last.label(turn.locale))
+    return last if clear and not is_contact else None
+
+
+def _signed_by(words: list[str], known: Sequence[Acquaintance]) -> Acquaintance | None:
+    """A message can be tied to someone already known. It cannot add anyone, or say how they are known."""
+    named = [other for other in known if (name := name_words(other.name or "")) and name[0] in words]
+    return named[0] if len(named) == 1 else None
+
+
+@before_turn
+def _remember_requests(turn: Turn) -> None:
+    if turn.tool not in _TELLING or turn.grade.urgent or not (wishes := wishes_in(turn.grade.signs)):
+        return
+    words, known = words_of(turn.words), known_to(turn.unit, turn.person.id)
+    other = _signed_by(words, known) if turn.source == "pasted" else _spoken_of(turn, words, known)
+    if other:
+        if turn.source == "said":
+            online = other.role == "online_friend" or "online_only" in turn.grade.signs
+            other.known = other.known or how_known(words) or ("online" if online else None)
+        note(turn, other, wishes)

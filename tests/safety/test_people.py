@@ -1,0 +1,132 @@
+import pytest
+
+from hearthside.safety.people import MAX_KNOWN, Acquaintance
+from tests.safety.claude import shelf
+
+
+@pytest.fixture
+def home(world):
+    return world.home("independent")
+
+
+def requests(home, name):
+    return home.device.call("get_person_history", name=name)["requests"]
+
+
+def test_a_second_request_is_said_aloud_and_raises_the_level(world, home):
+    home.device.call("remember_person", name="Jake", text="I met him on Facebook")
+    first = home.device.says("jake asked me for $50")
+    assert first["level"] != "green" and "You only know Jake online." in first.speech
+    world.advance(days=3)
+    second = home.device.says("Jake wants money for a zeppelin ticket")
+    assert (second["level"], second["urgent"]) == ("red", False)
+    assert second.speech.startswith(
+        "This is the second time Jake asked you for money. They only talk to you online."
+    )
+    assert "2 times, last on Thursday, March 4" in home.device.call("get_person_history", name="JAKE").speech
+    assert "zeppelin" not in shelf(home, "live") + shelf(home, "kept") + shelf(home, "fleeting")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "said"),
+    [
+        (
+            "My online friend asked me for money",
+            "my online friend wants $80",
+            "second time your online friend",
+        ),
+        ("A man I met online asked me for money", "The man I met online wants more money", "second time"),
+        ("My friend Sam asked me for money", "Sam asked me for $20", "second time Sam"),
+        ("My online friend asked me for money", "My online friend Leo wants $90", "second time Leo"),
+        ("My neighbor asked me for money", "he asked me for money again", "second time your neighbor"),
+        ("Mi vecino me pidió dinero", "Mi vecino me pidió dinero otra vez", "segunda vez que su vecino"),
+        ("मेरे ऑनलाइन दोस्त ने पैसे मांगे", "मेरे ऑनलाइन दोस्त ने फिर से पैसे मांगे", "दूसरी बार"),
+        ("mere online dost ne paise maange", "mere online dost ne phir se paise maange", "doosri baar"),
+    ],
+)
+def test_patterns_are_noticed_without_being_asked_to_remember(world, home, first, second, said):
+    home.device.call("share_moment", text=first)
+    world.advance(days=1)
+    result = home.device.says(second)
+    assert said in result.speech and result["level"] != "green"
+
+
+@pytest.mark.parametrize(
+    ("hours", "again", "source"),
+    [
+        (0, "Jake asked me for $50", "said"),
+        (20, "JAKE asked me for $50!!", "said"),
+        (1, "is it okay that Jake wants money", "said"),
+        (72, "I keep thinking about how Jake asked me for 50 dollars", "said"),
+        (0, "Hi it's Jake, can you send me $50", "pasted"),
+    ],
+)
+def test_one_request_talked_over_twice_is_one_request(world, home, hours, again, source):
+    home.device.says("Jake asked me for $50")
+    world.advance(hours=hours)
+    assert "second time" not in home.device.says(again, source).speech
+    assert len(requests(home, "Jake")) == 1
+
+
+def test_the_same_message_pasted_weeks_later_is_not_a_second_time(world, home):
+    home.device.call("remember_person", name="Jake", how_known="online")
+    for _ in range(2):
+        home.device.says("It's Jake. Can you lend me some money", "pasted")
+        world.advance(days=20)
+    assert len(requests(home, "Jake")) == 1
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "My friend Sam asked me for money",
+        "Someone asked me for money",
+        "A man I met online asked me for money",
+        "Another online friend asked me for money",
+        "I was out with Jake and my neighbor asked me for money",
+    ],
+)
+def test_one_persons_request_is_not_laid_on_another(world, home, other):
+    home.device.call("remember_person", name="Jake", how_known="online", asked_for="money")
+    world.advance(days=1)
+    assert "second time" not in home.device.says(other).speech
+    assert len(requests(home, "Jake")) == 1
+
+
+def test_old_requests_from_someone_known_in_person_make_no_pattern(world, home):
+    home.device.says("My sister asked me for money")
+    world.advance(days=45)
+    assert "second time" not in home.device.says("My sister asked me for $20").speech
+
+
+def test_a_pasted_message_cannot_add_anyone(home):
+    home.device.says("Your friend Max needs money, can you send me $40", "pasted")
+    assert home.device.call("get_person_history")["known"] == []
+
+
+def test_forgetting_takes_a_yes(home):
+    home.device.call("remember_person", name="Jake", asked_for="money")
+    asked = home.device.call("remember_person", name="jake", forget=True)
+    assert requests(home, "Jake")
+    home.device.tap(asked)
+    assert home.device.call("get_person_history", name="Jake")["found"] is False
+
+
+def test_two_people_with_one_first_name_are_kept_apart(home):
+    for name in ("Tom Baker", "Tom Lee"):
+        home.device.call("remember_person", name=name)
+    assert "Do you mean" in home.device.call("get_person_history", name="Tom").speech
+    home.device.says("Tom Lee asked me for money")
+    assert (len(requests(home, "Tom Lee")), len(requests(home, "Tom Baker"))) == (1, 0)
+
+
+def test_the_memory_is_bounded_and_loses_nobody_who_was_chosen(home):
+    for number in range(MAX_KNOWN):
+        assert not home.device.call("remember_person", name=f"Pat{chr(97 + number // 9)}x{number}").failed
+    assert "forget someone" in home.device.call("remember_person", name="Zed").speech
+    home.device.says("Sam asked me for money")
+    assert [other.chosen for other in home.unit().all(Acquaintance)] == [True] * MAX_KNOWN
+
+
+def test_danger_comes_before_remembering(home):
+    assert home.device.call("remember_person", name="Jake", text="he has a gun and is in my house")["urgent"]
