@@ -1,0 +1,34 @@
+"""A host model's own worry."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from hearthside.base.replies import Reply
+from hearthside.safety import practice
+from hearthside.safety.concerns import Concern, Worry
+from hearthside.safety.grading import Category, Source, higher
+from hearthside.server import danger
+from hearthside.server.catalog import Words, tool
+from hearthside.turns import Turn
+
+
+@tool("Raise a concern", words=["text"], despite_danger=True, hears=False, anyone_may_speak=True)
+def raise_concern(
+    turn: Turn,
+    text: Annotated[Words, Field(description="The words that worried you, word for word.")],
+    level: Annotated[
+        Worry,
+        Field(description="yellow: may be trouble. red: a clear scam or pressure. emergency: danger now."),
+    ] = "yellow",
+    category: Annotated[Category, Field(description="The closest kind of trouble.")] = "none",
+    source: Annotated[Source, Field(description="`pasted` for a message that someone else wrote.")] = "said",
+) -> Reply:
+    """Call this when you see danger, a scam or pressure that Hearthside rated too low, or that shows only
+    across several turns. It can raise a level and never lower one. Before anyone is alerted the person is
+    asked whether they are okay. Say `speech` as it is.
+    """
+    # A model chose these words, so even when a rule matches them the person is asked first.
+    turn.grade = replace(higher(turn.grade, Concern(level=level, category=category).grade()), by="model")
+    return practice.explain_concern(turn) or danger.respond(turn)
