@@ -1,0 +1,61 @@
+"""The words in a picture, by Claude or else by local OCR. Only the background worker imports this."""
+
+from importlib.util import find_spec
+from io import BytesIO
+
+from pi_heif import register_heif_opener
+from PIL import Image, ImageOps
+from pydantic import BaseModel
+
+from hearthside.base.services import Model, ModelFailed, Unreadable
+from hearthside.safety.review import prompt
+
+MAX_PIXELS = 50_000_000
+# What is kept for reading. By area, so that a long scrolling screenshot keeps its width.
+_READ_PIXELS = 2_500_000
+_LONGEST_SIDE = 8000
+
+register_heif_opener()
+
+
+class Transcript(BaseModel):
+    legible: bool
+    text: str = ""
+
+
+def read_picture(content: bytes, model: Model | None) -> str:
+    picture = _decode(content)
+    if model:
+        # A fresh JPEG also leaves behind the photo's place and time.
+        jpeg = BytesIO()
+        picture.save(jpeg, "JPEG", quality=85)
+        try:
+            transcript = model.ask(prompt("picture"), "", Transcript, jpeg=jpeg.getvalue())
+        except ModelFailed:
+            pass
+        else:
+            return transcript.text if transcript.legible else ""
+    if not find_spec("rapidocr"):
+        raise Unreadable("failed")
+    from hearthside.adapters.ocr import read_lines
+
+    return read_lines(picture)
+
+
+def _decode(content: bytes) -> Image.Image:
+    """Upright, opaque and small enough to read."""
+    try:
+        opened = Image.open(BytesIO(content), formats=["PNG", "JPEG", "WEBP", "HEIF"])
+        width, height = opened.size
+        if width * height > MAX_PIXELS:
+            raise Unreadable("too_many_pixels")
+        scale = min(1, (_READ_PIXELS / (width * height)) ** 0.5, _LONGEST_SIDE / max(width, height))
+        picture = ImageOps.exif_transpose(opened).convert("RGBA")
+    except Image.DecompressionBombError:
+        raise Unreadable("too_many_pixels") from None
+    except (OSError, ValueError, SyntaxError, EOFError):
+        raise Unreadable("damaged") from None
+    picture = picture.resize([max(1, round(side * scale)) for side in picture.size])
+    page = Image.new("RGB", picture.size, "white")
+    page.paste(picture, mask=picture)
+    return page
