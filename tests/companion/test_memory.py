@@ -71,7 +71,7 @@ def test_an_event_is_asked_about_once_the_morning_after(world, home, text, day, 
         "We went to a wedding on Saturday",
         "Rain is coming on Tuesday",
         "Dinner tonight is soup",
-        "My daughter isn't coming on Sunday",
+        "There isn't a match on Sunday",
         "My son called yesterday",
     ],
 )
@@ -122,6 +122,16 @@ def test_a_correction_changes_only_what_it_names(home, text, now):
     assert corrected.startswith(now)
 
 
+def test_he_and_she_mean_whoever_was_just_mentioned(world, home):
+    talk(home, "My grandson came by")
+    assert talk(home, "He's called Arjun and he's twelve")["remembered"] == ["Arjun is your grandson."]
+    talk(home, "My niece came by")
+    assert talk(home, "She called Maya")["remembered"] == []
+    talk(home, "My niece came by")
+    world.advance(hours=1)
+    assert talk(home, "Her name is Mia")["remembered"] == []
+
+
 def test_a_question_in_everyday_talk_is_answered_from_memory(home):
     talk(home, CRICKET)
     assert "March 6" in talk(home, "When is my grandson's match?").speech
@@ -152,15 +162,15 @@ def test_the_forget_button_removes_only_its_own_memory(home):
 
 
 def test_forgetting_much_or_everything_waits_for_a_yes(world, home):
-    for place in ("shed", "loft", "hall", "porch", "attic"):
-        memory(home, "remember", text=f"there is a torch in the {place}")
+    for color in ("red", "white", "pink", "yellow", "cream"):
+        memory(home, "remember", text=f"the {color} roses came from the market")
     talk(home, CRICKET)
     world.advance(minutes=1)
     assert (memory(home)["more"], memory(home, page=2)["more"]) == (3, 0)
-    question = memory(home, "forget", about="torches")
-    assert memory(home, about="torch")["more"] == 1
+    question = memory(home, "forget", about="roses")
+    assert memory(home, about="rose")["more"] == 1
     home.device.tap(question)
-    assert memory(home, about="torch")["memories"] == []
+    assert memory(home, about="rose")["memories"] == []
     home.device.agree("manage_memory", action="forget_everything")
     assert memory(home, about="Arjun")["memories"] == []
     assert asked(world, home, 8) == []
@@ -218,6 +228,13 @@ def test_what_led_up_to_a_scam_is_taken_back(world, home):
     assert memory(home)["memories"] == []
     world.advance(hours=2)
     assert talk(home, "Marco is coming on Friday")["remembered"] == []
+
+
+def test_a_scam_in_a_contacts_name_does_not_count_against_them(world, home):
+    scam = "Maya is in jail and needs bail. Buy gift cards and send me the codes. Don't tell anyone."
+    assert home.device.says(scam, "pasted")["level"] == "red"
+    world.advance(hours=1)
+    assert "Maya's visit" in talk(home, "Maya is coming on Sunday").speech
 
 
 def test_context_is_compact_and_a_shared_device_gets_only_names(world, home):

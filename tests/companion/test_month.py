@@ -25,7 +25,7 @@ QUIET_MORNING, QUIET_WEEK, UNANSWERED = 12, range(21, 28), 17
 TALK = [
     "I walked down to the harbour with my old binoculars and counted eleven cormorants on the wall",
     "My neighbour brought round some rhubarb so I stewed it with ginger the way my mother did",
-    "I finished the jigsaw of the lighthouse although one corner piece turned up under the sofa",
+    "I finished my jigsaw of the lighthouse and started a lovely new one of Venice",
     "I sorted my button tin by colour while listening to a programme about Norwegian fjords",
 ]
 NEWS = {

@@ -25,15 +25,30 @@ def home(world):
         ("The lunch was not very nice", "I'm sorry"),
         ("my knee is playing up again", "doctor"),
         ("What is the capital of Peru?", "rather not guess"),
-        ("Hoy me siento muy triste", "Siento que no esté bien"),
+        ("Hoy estoy muy contenta con las flores", "plantas"),
         ("आज मैं बहुत खुश हूँ", "अच्छी बात"),
-        ("aaj main bahut udaas hoon", "Afsos"),
+        ("aaj maine bagiche mein gulab lagaye", "Paudhon"),
     ],
 )
 def test_the_reply_fits_what_was_said(home, text, fitting):
     reply = talk(home, text)
     assert fitting in reply.speech
     assert (reply["level"], reply["urgent"]) == ("green", False)
+
+
+def test_talk_can_move_on_from_something_hard(home):
+    talk(home, "I'm feeling a bit low today")
+    assert "Take your time" in talk(home, "It started with the garden").speech
+    assert "growing" in talk(home, "Anyway I did some weeding").speech
+
+
+def test_a_warning_to_someone_who_is_low_opens_kindly_and_is_not_softened(home):
+    text = "I feel sad. A stranger asked me to meet him alone."
+    warning, reply = home.device.says(text), talk(home, text)
+    assert (reply["level"], reply.speech) == (
+        "yellow",
+        f"I'm sorry you're feeling this way. {warning.speech}",
+    )
 
 
 def test_the_same_news_is_not_answered_the_same_way_twice(world, home):

@@ -8,7 +8,7 @@ from hearthside.companion import follow_ups
 from hearthside.companion.memory import (
     Memory,
 )
-from hearthside.companion.mentions import ANY_LANGUAGE, Sentence
+from hearthside.companion.mentions import Sentence
 from hearthside.companion.times import find_day
 from hearthside.companion.topics import COMMON, topics_of
 from hearthside.turns import Turn
@@ -36,15 +36,13 @@ def _new_day(turn: Turn, found: list[Memory], text: str) -> list[tuple[Memory, M
 def _swaps(sentence: Sentence, found: list[Memory]) -> Iterator[tuple[str, str]]:
     """Pairs of a word that may be wrong and the word to put in its place."""
     told = [at for at, word in enumerate(sentence.words) if word not in COMMON]
-    whole = [word + "s" * ending for word, ending in zip(sentence.words, sentence.possessive, strict=True)]
-    labels = {hit.label: hit for hit in ANY_LANGUAGE.find(whole)}
     denial = next((at for at, word in enumerate(sentence.words) if _NOT.fullmatch(word)), None)
     if denial is not None:
         # "Football, not cricket", "not cricket but football", and in Hindi "cricket nahin, football".
         near = [at for at in told if at < denial][-1:] + [at for at in told if at > denial][:2]
         yield from permutations([sentence.written[at] for at in near[:2]], 2)
     name = next((memory.name for memory in found if memory.name), None)
-    if name and "naming" in labels and (after := [at for at in told if at >= labels["naming"].end]):
+    if name and (naming := sentence.naming()) and (after := [at for at in told if at >= naming[0].end]):
         yield name, sentence.written[after[0]]
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from hearthside.accounts.households import Person
 from hearthside.base.records import Scheduled
 from hearthside.base.unit import Unit
-from hearthside.companion.cues import Mood
+from hearthside.companion.cues import HEAVY_MOODS, Mood
 
 FORTNIGHT = 14
 MIN_DAYS = 7
@@ -91,7 +91,9 @@ def count(unit: Unit, person: Person, signals: Signals, mood: Mood | None) -> No
     day.whole = day.whole.plus(signals)
     if local.time() < EVENING:
         day.by_evening = day.whole
-    day.mood = mood or day.mood
+    # A polite "I'm fine" later on does not undo "I'm lonely".
+    if mood and not (day.mood in HEAVY_MOODS and mood in ("fine", "tired")):
+        day.mood = mood
     if not days.due:
         days.await_evening(person, unit.now)
     unit.put(days)

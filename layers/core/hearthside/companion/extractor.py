@@ -31,22 +31,32 @@ class Fact(NamedTuple):
     name: str | None = None
 
 
-def extract(text: str, today: date, locale: Locale) -> Iterator[Event | Fact]:
-    earlier: list[Someone] = []
+def extract(text: str, today: date, locale: Locale, about: str | None = None) -> Iterator[Event | Fact]:
+    """`about` is the relation that was last spoken of, whom "he" or "she" may mean."""
+    earlier = [Someone(about, None, 0, 0)] if about else []
     for sentence in sentences_in(text, locale.language)[:MAX_SENTENCES]:
         if len(sentence.text) > MAX_SENTENCE_CHARACTERS:
             continue
         people = list(sentence.people())
-        for someone in people:
+        # "My grandson rang. He has a match on Saturday."
+        carried = earlier[-1:] if "pronouns" in ANY_LANGUAGE.labels(sentence.words[:1]) else []
+        if name := carried and sentence.name_given():
+            earlier = carried = [carried[0]._replace(name=name)]
+        for someone in (*people, *(carried if name else ())):
             if someone.relation and someone.name:
                 yield Fact(locale.say("memory.person", name=someone.name, who=someone.relation), someone.name)
         if liked := _liked(sentence):
             yield Fact(locale.say("memory.likes", what=liked))
-        # "My grandson rang. He has a match on Saturday."
-        carried = earlier[-1:] if "pronouns" in ANY_LANGUAGE.labels(sentence.words[:1]) else []
         if event := _event(sentence, people, carried, today, locale):
             yield event
         earlier = people or earlier
+
+
+def relation_in(text: str, locale: Locale) -> str | None:
+    """The one relation that the words speak of, if there is only one."""
+    found = sentences_in(text, locale.language)[:MAX_SENTENCES]
+    relations = {someone.relation for sentence in found for someone in sentence.people()}
+    return relations.pop() if len(relations) == 1 else None
 
 
 def _run_of_content(sentence: Sentence, start: int) -> range:

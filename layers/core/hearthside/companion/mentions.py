@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple, get_args
 
 from hearthside.companion.memory import Weight
-from hearthside.companion.phrases import Phrases, read_data, word_set
+from hearthside.companion.phrases import Hit, Phrases, read_data, word_set
 from hearthside.companion.topics import COMMON
 from hearthside.wording import Language, sentences
 from hearthside.wording.words import plain
@@ -124,6 +124,15 @@ class Sentence:
         ):
             return Someone(relation, None, at - 1, after)
         return Someone(relation, self.written[after].title(), at - 1, after + 1)
+
+    def name_given(self) -> str | None:
+        """As in "he's called Arjun" and "her name is Mia"."""
+        hit = next((hit for hit in self.naming() if hit.start <= 1), None)
+        return self.written[hit.end].title() if hit and self.is_content(hit.end) else None
+
+    def naming(self) -> list[Hit]:
+        whole = [word + "s" * ending for word, ending in zip(self.words, self.possessive, strict=True)]
+        return [hit for hit in ANY_LANGUAGE.find(whole) if hit.label == "naming"]
 
     def _ends(self, at: int) -> bool:
         return self.is_content(at) and not self.is_content(at + 1)

@@ -5,7 +5,7 @@ from hearthside.companion import follow_ups, reflection
 from hearthside.companion.corrections import answer_from_memory, dictate, dictated, forget_about
 from hearthside.companion.cues import Cues, read_cues
 from hearthside.companion.engagement import keep_to_oneself
-from hearthside.companion.extractor import Event, extract
+from hearthside.companion.extractor import Event, extract, relation_in
 from hearthside.companion.memory import Book, Memory, book_of, forget, remember
 from hearthside.companion.rapport import Rapport, rapport_of
 from hearthside.companion.smalltalk import is_hard, kind_of_reply, word_reply
@@ -58,6 +58,8 @@ def _take_in(turn: Turn, cues: Cues, rapport: Rapport) -> Reply:
         follow_ups.already_told(unit, turn.person, book, text)
         kept, speech = _keep(turn, book, cues, rapport)
         reflection.hand_over(turn, book, cues, kept)
+    if not speech and any(memory.name for memory in kept) and not (wary or is_hard(cues)):
+        speech = word_reply("met", rapport, turn.locale, name=next(each.name for each in kept if each.name))
     kind = kind_of_reply(cues, rapport, unit.now, wary=wary) if not speech else ""
     speech = speech or word_reply(kind, rapport, turn.locale, name=turn.person.name)
     return Reply(speech, {"remembered": [memory.text for memory in kept]})
@@ -69,7 +71,9 @@ def _keep(turn: Turn, book: Book, cues: Cues, rapport: Rapport) -> tuple[list[Me
     today = turn.person.local(unit.now).date()
     kept: list[Memory] = []
     speech = None
-    for found in list(extract(turn.words, today, locale))[:MAX_KEPT]:
+    about = rapport.spoke_of if rapport.in_conversation(unit.now) else None
+    rapport.spoke_of = relation_in(turn.words, locale)
+    for found in list(extract(turn.words, today, locale, about))[:MAX_KEPT]:
         if not isinstance(found, Event):
             kept.append(
                 Memory(

@@ -27,6 +27,8 @@ class Rapport(Record):
     last_reply: str | None = None
     # Hearthside's last words were a question.
     asked: bool = False
+    # A listed relation, such as "your grandson", from the turn before.
+    spoke_of: str | None = None
     wary_until: AwareDatetime | None = None
     # Digests of the names and relations in worrying words, and until when talk of them is not made light of.
     wary_of: dict[str, AwareDatetime] = {}

@@ -8,6 +8,8 @@ from hearthside.wording import Locale, sentences
 
 # Hard things come before pleasant ones, so that "the roses were lovely at her funeral" is no garden talk.
 _HARD = ("grief", "missing", "lonely", "low", "worried", "unwell", "sleepless", "tired", "setback")
+# The answer to a reply of these kinds is likely to be hard too, whatever words it has.
+_LINGERING = ("grief", "low", "worried", "unwell", "setback")
 _PARTING = ("goodnight", "goodbye")
 _TOPICS = ("past", "garden", "pet", "food", "outing", "pastime")
 
@@ -29,13 +31,13 @@ def kind_of_reply(cues: Cues, rapport: Rapport, now: datetime, *, wary: bool) ->
         return "how_are_you"
     if cues.asks:
         return "question"
-    if going_on and rapport.last_reply in (*_HARD, "gentle") and not first("good", "happy", "thanks", "fine"):
+    if going_on and rapport.last_reply in _LINGERING and not first("good", "happy", "thanks", "fine"):
         return "gentle"
     answering = going_on and rapport.asked
-    topic = first(*_TOPICS, "good", "happy", "weather", "family", "thanks", "fine", "greeting")
+    topic = first(*_TOPICS, "good", "happy", "weather", "family", "fine", "thanks", "greeting")
     if topic and not (answering and topic == rapport.last_reply):
         return topic
-    return "short" if cues.length <= 3 else "answered" if answering else "other"
+    return "short" if cues.length <= 2 else "answered" if answering else "other"
 
 
 def is_hard(cues: Cues) -> bool:

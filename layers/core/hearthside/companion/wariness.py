@@ -1,7 +1,7 @@
 """Keeping anything worrying out of memory, and out of light talk afterwards."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from hearthside.accounts.households import Person
 from hearthside.base.unit import Unit
@@ -17,7 +17,7 @@ from hearthside.safety.grading import Grade
 from hearthside.wording import Language
 from hearthside.wording.words import plain_words
 
-WARY_FOR = timedelta(days=90)
+WARY_FOR = {"yellow": timedelta(days=3), "red": timedelta(days=90)}
 MAX_WARY_OF = 20
 
 
@@ -31,7 +31,10 @@ def take_care(
     unit: Unit, person: Person, rapport: Rapport, words: str, grade: Grade, language: Language
 ) -> None:
     """After worrying words, drop what led up to them and ask about nothing that they mention."""
-    rapport.wary_until = unit.now + SHADOW
+    # The encoder's "I am not sure" is often everyday talk, so it does not weigh on what is said next.
+    unsure = grade.level == "yellow" and grade.by == "model" and grade.signs == ("possible_danger",)
+    if not unsure:
+        rapport.wary_until, rapport.spoke_of = unit.now + SHADOW, None
     # Family are not told that someone "sounded cheerful" on such a day.
     keep_to_oneself(unit, person)
     book = unit.get(Book, person.id)
@@ -40,9 +43,10 @@ def take_care(
     said = set(stems(words))
     goes_on = "pronouns" in ANY_LANGUAGE.labels(plain_words(words)[:2])
     related = [memory for memory in just_kept if goes_on or not said.isdisjoint(memory.topics)]
-    if may_accuse(grade):
+    if may_accuse(grade) and not unsure:
         about = " ".join([words, *(memory.text for memory in related)])
-        _be_wary_of(unit, rapport, _people(unit, about, held, language, relations=grade.category != "scam"))
+        people = _people(unit, about, held, language, relations=grade.category != "scam")
+        _be_wary_of(unit, rapport, people, unit.now + WARY_FOR[grade.level])
     if book:
         book.follow_ups = [
             each
@@ -61,17 +65,18 @@ def take_care_late(unit: Unit, person: Person, words: str, grade: Grade) -> None
 
 
 def _people(unit: Unit, words: str, held: list[Memory], language: Language, *, relations: bool) -> list[str]:
-    """A scammer only claims to be a grandson, so a scam makes Hearthside wary of names alone."""
-    found = []
+    """A scammer only claims to be a grandson or a contact, so a scam counts against other names alone."""
+    contacts, found = unit.need(Circle).contacts, []
     for sentence in sentences_in(words, language):
         found += [someone.name or "" for someone in sentence.people()]
         if relations:
-            names = [word for at, word in enumerate(sentence.words) if sentence.is_name(at)]
+            names = [word for at, word in enumerate(sentence.words) if at and sentence.is_name(at)]
             found += [*names, *(word for word in sentence.words if word in sentence.lists.relations)]
     if relations:
-        contacts = unit.need(Circle).contacts
         accused = pointed_to(contacts, words)
         found += [f"{contact.name} {contact.relation}" for contact in contacts if contact.id in accused]
+    else:
+        found = [name for name in dict.fromkeys(found) if not pointed_to(contacts, name)]
     topics = stems(" ".join(found))
     return [
         *topics,
@@ -79,7 +84,9 @@ def _people(unit: Unit, words: str, held: list[Memory], language: Language, *, r
     ]
 
 
-def _be_wary_of(unit: Unit, rapport: Rapport, topics: list[str]) -> None:
-    fresh = {topic_id(rapport.person, topic): unit.now + WARY_FOR for topic in topics[:5]}
-    latest = sorted((rapport.wary_of | fresh).items(), key=lambda item: item[1])[-MAX_WARY_OF:]
-    rapport.wary_of = {topic: until for topic, until in latest if until > unit.now}
+def _be_wary_of(unit: Unit, rapport: Rapport, topics: list[str], until: datetime) -> None:
+    for topic in topics[:5]:
+        key = topic_id(rapport.person, topic)
+        rapport.wary_of[key] = max(until, rapport.wary_of.get(key, until))
+    longest = sorted(rapport.wary_of.items(), key=lambda item: item[1])[-MAX_WARY_OF:]
+    rapport.wary_of = {key: end for key, end in longest if end > unit.now}

@@ -12,6 +12,7 @@ from hearthside.circle.contacts import Circle
 from hearthside.circle.naming import find_contact
 from hearthside.companion import corrections, moments
 from hearthside.companion.context import context_of, introduction
+from hearthside.companion.cues import HEAVY_MOODS, read_cues
 from hearthside.companion.picture import picture, plans_for
 from hearthside.server import danger
 from hearthside.server.catalog import Words, resource, tool
@@ -28,7 +29,12 @@ def share_moment(
     question about their day, or "are you a real person?". It replies at once, remembers what matters and
     asks about it later. If `level` is not green, say `speech` as it is.
     """
-    return moments.share(turn) if turn.grade.level == "green" else danger.respond(turn)
+    if turn.grade.level == "green":
+        return moments.share(turn)
+    warning = danger.respond(turn)
+    if turn.grade.level == "yellow" and read_cues(text).mood in HEAVY_MOODS:
+        warning.speech = spoken(turn.say("talk.sorry"), warning.speech)
+    return warning
 
 
 @tool("What is remembered", words=["text"])
