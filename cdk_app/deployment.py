@@ -1,0 +1,65 @@
+"""What an operator chooses, read from HEARTHSIDE_* variables and deploy.env."""
+
+from typing import Annotated, Self
+
+from pydantic import EmailStr, Field, HttpUrl, SecretStr, model_validator
+from pydantic_settings import SettingsConfigDict
+
+from hearthside.settings import Settings
+
+# A profile's id, as Claude is not offered on demand by its bare id.
+ProfileId = Annotated[str, Field(pattern=r"^[a-z-]+\.anthropic\.claude-[\w.:-]+$")]
+
+
+class Deployment(Settings):
+    model_config = SettingsConfigDict(extra="forbid")
+
+    sender: EmailStr
+    ops_email: EmailStr
+    stack: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9-]{0,23}$")] = "Hearthside"
+    domain: Annotated[str, Field(pattern=r"^([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}$")] | None = None
+    certificate_arn: Annotated[str, Field(pattern=r"^arn:aws:acm:us-east-1:\d{12}:certificate/.+")] | None = (
+        None
+    )
+    model_id: ProfileId | None = None
+    host_model_id: ProfileId | None = None
+    demo: bool = False
+    # Dollars a month. A new account may spend one.
+    sms_budget: Annotated[float, Field(gt=0)] = 1
+    heartbeat_url: SecretStr | None = None
+    # The account's quota of concurrent executions, which deploy reads. Caps and throttles follow it.
+    concurrency: Annotated[int, Field(ge=10)] = 10
+
+    @model_validator(mode="after")
+    def _deployable(self) -> Self:
+        if bool(self.domain) != bool(self.certificate_arn):
+            raise ValueError("HEARTHSIDE_DOMAIN and HEARTHSIDE_CERTIFICATE_ARN go together")
+        if self.heartbeat_url and HttpUrl(self.heartbeat_url.get_secret_value()).scheme != "https":
+            raise ValueError("HEARTHSIDE_HEARTBEAT_URL must be an https address")
+        return self
+
+    def parameter(self, name: str) -> str:
+        return f"/hearthside/{self.stack}/{name}"
+
+    @property
+    def secrets(self) -> dict[str, str]:
+        """By name, what goes to Parameter Store and not into a template."""
+        found = {"heartbeat": self.heartbeat_url.get_secret_value()} if self.heartbeat_url else {}
+        if self.responder_secret:
+            found["responder"] = f"{self.responder_url} {self.responder_secret.get_secret_value()}"
+        return found
+
+
+def placeholders() -> Deployment:
+    """Every option but a domain is on, so that the checks see every resource."""
+    return Deployment.model_construct(
+        sender="hearthside@example.com",
+        ops_email="ops@example.com",
+        sms_number="+12025550199",
+        model_id="us.anthropic.claude-haiku-5-5",
+        host_model_id="us.anthropic.claude-haiku-5-5",
+        demo=True,
+        heartbeat_url=SecretStr("https://heartbeat.example.com/placeholder"),
+        responder_url=HttpUrl("https://responder.example.com/placeholder"),
+        responder_secret=SecretStr("whsec_cGxhY2Vob2xkZXI="),
+    )

@@ -1,0 +1,78 @@
+"""Email and texts, and the way back for their receipts."""
+
+from aws_cdk import Aws, RemovalPolicy
+from aws_cdk import aws_iam as iam
+from aws_cdk import aws_lambda as lambda_
+from aws_cdk import aws_logs as logs
+from aws_cdk import aws_logs_destinations as destinations
+from aws_cdk import aws_ses as ses
+from aws_cdk import aws_sns as sns
+from aws_cdk import aws_sns_subscriptions as subscriptions
+from aws_cdk import aws_sqs as sqs
+from constructs import Construct
+
+from cdk_app.deployment import Deployment
+from cdk_app.functions import allow
+from cdk_app.reasons import excuse
+
+_SES = f"arn:{Aws.PARTITION}:ses:{Aws.REGION}:{Aws.ACCOUNT_ID}"
+_EVENTS = ("DELIVERY", "BOUNCE", "COMPLAINT", "REJECT")
+# SNS chooses these names.
+_SMS_LOG = f"sns/{Aws.REGION}/{Aws.ACCOUNT_ID}/DirectPublishToPhoneNumber"
+
+
+class Sending(Construct):
+    def __init__(self, scope: Construct, deployment: Deployment) -> None:
+        super().__init__(scope, "Sending")
+        self._deployment = deployment
+        self.mail = ses.ConfigurationSet(self, "Mail")
+        self._events = sns.Topic(self, "MailEvents", enforce_ssl=True)
+        self.mail.add_event_destination(
+            "Receipts",
+            destination=ses.EventDestination.sns_topic(self._events),
+            events=[ses.EmailSendingEvent[name] for name in _EVENTS],
+        )
+        self.sms_role: iam.Role | None = None
+
+    def allow_email(self, function: lambda_.Function) -> None:
+        allow(
+            function,
+            ["ses:SendEmail", "ses:SendRawEmail"],
+            [f"{_SES}:identity/*", f"{_SES}:configuration-set/{self.mail.configuration_set_name}"],
+            conditions={"StringEquals": {"ses:FromAddress": self._deployment.sender}},
+        )
+        excuse(
+            function.role or function,
+            "In its sandbox, SES asks for each recipient's identity too. The condition fixes the sender.",
+            "IAM5[Resource::arn:<AWS::Partition>:ses:<AWS::Region>:<AWS::AccountId>:identity/*]",
+        )
+
+    def allow_texts(self, function: lambda_.Function) -> None:
+        # A phone number has no ARN, so the narrowest grant is everything that is not a topic.
+        if self._deployment.sms_number:
+            allow(function, ["sns:Publish"], [], not_resources=[f"arn:{Aws.PARTITION}:sns:*:*:*"])
+
+    def send_receipts_to(self, function: lambda_.Function, dead_letters: sqs.Queue) -> None:
+        self._events.add_subscription(
+            subscriptions.LambdaSubscription(function, dead_letter_queue=dead_letters)
+        )
+        if not self._deployment.sms_number:
+            return
+        self.sms_role = iam.Role(self, "SmsStatusRole", assumed_by=iam.ServicePrincipal("sns.amazonaws.com"))
+        for name, suffix in (("SmsDelivered", ""), ("SmsFailed", "/Failure")):
+            # SNS writes each recipient's number here, so it is masked and kept as briefly as can be.
+            numbers = logs.CustomDataIdentifier("PhoneNumber", r"\+\d{7,15}")
+            group = logs.LogGroup(
+                self,
+                name,
+                log_group_name=_SMS_LOG + suffix,
+                retention=logs.RetentionDays.ONE_DAY,
+                data_protection_policy=logs.DataProtectionPolicy(identifiers=[numbers]),
+                removal_policy=RemovalPolicy.DESTROY,
+            )
+            group.grant(self.sms_role, "logs:CreateLogGroup", "logs:CreateLogStream", "logs:PutLogEvents")
+            group.add_subscription_filter(
+                "Receipts",
+                destination=destinations.LambdaDestination(function),
+                filter_pattern=logs.FilterPattern.all_events(),
+            )

@@ -1,0 +1,1 @@
+"""One handler for each function. Anything with rules in it belongs in the package."""

@@ -1,0 +1,47 @@
+"""Runs the jobs that a queue names. The urgent and the background function differ only in their grants."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+
+from aws_lambda_powertools.metrics import MetricUnit
+
+from hearthside.adapters.queues import Timer
+from hearthside.base import work
+from lambdas.observing import Event, log, measure, observed, traced
+from lambdas.running import services, store
+
+# A queue's delay is in whole seconds, and clocks differ a little.
+_EARLY_SECONDS = 2
+
+
+def _run(body: str) -> bool:
+    timer = Timer.model_validate_json(body)
+    if 0 < (early := timer.due - time.time()) <= _EARLY_SECONDS:
+        time.sleep(early)
+    late = max(time.time() - timer.due, 0)
+    store.follow(timer.key)
+    with traced("job"):
+        done = work.run(services, timer.key)
+    log.info("Job", extra={"partition": timer.key.partition, "record": timer.key.sort, "done": done})
+    if timer.lane == "urgent":
+        measure("UrgentStartDelay", late, MetricUnit.Seconds)
+    return done
+
+
+@observed
+def handler(event: Event) -> Event:
+    # Side by side, so that one slow provider holds up nobody else's alert.
+    with ThreadPoolExecutor(len(event["Records"])) as pool:
+        jobs = {
+            each["messageId"]: pool.submit(copy_context().run, _run, each["body"])
+            for each in event["Records"]
+        }
+    failed = []
+    for message_id, job in jobs.items():
+        if error := job.exception():
+            work.log_failure("Timer failed", error, message=message_id)
+            measure("JobFailed")
+        if error or not job.result():
+            failed.append({"itemIdentifier": message_id})
+    return {"batchItemFailures": failed}
