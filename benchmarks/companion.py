@@ -47,12 +47,12 @@ class Home:
             work.run(self.services, keys[0])
 
     def call(self, tool, token=None, **arguments):
-        """The reply, and the milliseconds from checking the token to the commit."""
-        start = time.perf_counter()
+        """The reply, and the milliseconds of processor time from checking the token to the commit."""
+        start = time.process_time()
         caller = authenticate(self.services, token or self.demo.token)
         reply = run_call(self.services, caller, read_call(TOOLS[tool], arguments, Host()))
         assert not reply.failed, reply.speech
-        return reply, (time.perf_counter() - start) * 1000
+        return reply, (time.process_time() - start) * 1000
 
 
 def fill(home, texts):
