@@ -62,7 +62,7 @@ def clipped(page):
 
 def press(control):
     """By keyboard alone: Tab until the control has the focus, then Enter."""
-    expect(control).to_be_visible()
+    expect(control).to_be_enabled()
     for _ in range(60):
         if control.evaluate("element => element === document.activeElement && document.hasFocus()"):
             return control.page.keyboard.press("Enter")

@@ -13,6 +13,8 @@ import { type Action, factsOf, note, ticketOf } from "./shape";
 document.fonts.add(new FontFace("Atkinson Hyperlegible Next", sans, { weight: "200 800" }));
 document.fonts.add(new FontFace("Fraunces", serif, { weight: "100 900" }));
 
+const STEADY_MS = 700;
+
 const app = new App({ name: "Hearthside card", version: "1.0.0" });
 let shown: CallToolResult | undefined;
 let drawings = 0;
@@ -49,7 +51,13 @@ async function act({ href, tool, arguments: args, answer }: Action): Promise<voi
     const call = tool
       ? { name: tool, arguments: args }
       : { name: "confirm", arguments: { yes: answer, ...ticketOf(shown) } };
-    show(await app.callServerTool(call));
+    const result = await app.callServerTool(call);
+    show(result);
+    if (ticketOf(result)) {
+      // Yes appears where the last button was, so an unsteady hand's second tap must not count.
+      draw(true);
+      setTimeout(draw, STEADY_MS);
+    }
     document.querySelector("h1")?.focus({ preventScroll: true });
   } catch (error) {
     draw(false, (error as Error).message);

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { type Home, localeTag, say } from "../shared/page";
+import { type Home, localeTag, page, say } from "../shared/page";
 import { send } from "./conversation";
 
 export function Suggestions({ lines }: { lines: string[] }) {
@@ -23,11 +23,11 @@ export function Idle({ home }: { home: Home }) {
     const timer = setInterval(() => tick(Date.now()), 5000);
     return () => clearInterval(timer);
   }, []);
-  const now = Date.now() + home.ahead_seconds * 1000;
+  const now = Date.now() + page.value.ahead_seconds * 1000;
   const format = (tag: string, options: Intl.DateTimeFormatOptions) =>
     new Intl.DateTimeFormat(tag, { ...options, timeZone: home.time_zone });
   const hour = Number(format("en", { hour: "numeric", hourCycle: "h23" }).format(now));
-  const part = hour < 4 || hour >= 17 ? "evening" : hour < 12 ? "morning" : "afternoon";
+  const part = hour < 5 ? "night" : hour < 12 ? "morning" : hour < 17 ? "afternoon" : "evening";
   const names = new Intl.ListFormat(localeTag()).format(home.people.map(({ name }) => name));
   return (
     <div class="idle">

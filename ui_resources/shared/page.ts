@@ -16,7 +16,6 @@ export interface Step {
 export interface Home {
   people: { name: string; language: string; plain: boolean }[];
   time_zone: string;
-  ahead_seconds: number;
   contacts: { name: string; number: string }[];
   on_screen: boolean;
   suggestions: string[];
@@ -33,6 +32,10 @@ export interface Page {
   demo_offered: boolean;
   /** Null unless the token is a person's. */
   home: Home | null;
+  /** Null unless the token is a contact's. */
+  family: { people: { name: string; time_zone: string }[]; demo: boolean } | null;
+  /** How far a demo household's clock has been moved on. */
+  ahead_seconds: number;
 }
 
 // Nothing is drawn until `start` has filled it.

@@ -62,7 +62,6 @@ def _home(unit: Unit, caller: Caller, locale: Locale) -> dict[str, Any]:
     return {
         "people": [{"name": p.name, "language": p.locale.language, "plain": p.locale.plain} for p in people],
         "time_zone": people[0].time_zone,
-        "ahead_seconds": round((unit.now - unit.services.clock()).total_seconds()),
         "contacts": [
             {
                 "name": contact.name,
@@ -80,6 +79,15 @@ def _home(unit: Unit, caller: Caller, locale: Locale) -> dict[str, Any]:
     }
 
 
+def _signed_in(services: Services, caller: Caller, locale: Locale) -> dict[str, Any]:
+    unit = Unit(services, caller.household, caller.live)
+    clock = {"ahead_seconds": round((unit.now - services.clock()).total_seconds())}
+    if caller.grant.role == "person":
+        return {**clock, "home": _home(unit, caller, locale)}
+    people = [{"name": each.name, "time_zone": each.time_zone} for each in people_of(unit, caller.grant)]
+    return {**clock, "family": {"people": people, "demo": unit.need(Household).demo}}
+
+
 @router.get("/page")
 def page(
     services: AppServices,
@@ -89,13 +97,11 @@ def page(
 ) -> dict[str, Any]:
     """`language` is the browser's, and counts only for a visitor who is not signed in."""
     response.headers["cache-control"] = "no-store"
-    caller, home = authenticate(services, bearer_token(request)), None
+    caller = authenticate(services, bearer_token(request))
     locale = locale_of(services, caller)
     if not caller:
         known = [each for each in LANGUAGES if f"{language}-".startswith(f"{each}-")]
         locale = locale.model_copy(update={"language": max(known, key=len, default="en")})
-    elif caller.grant.role == "person":
-        home = _home(Unit(services, caller.household, caller.live), caller, locale)
     return {
         "language": locale.language,
         "languages": {each: Locale(language=each).say("device.language") for each in LANGUAGES},
@@ -104,7 +110,10 @@ def page(
         "numbers": _numbers(locale),
         "sandbox": _sandbox(services, request),
         "demo_offered": services.demo,
-        "home": home,
+        "home": None,
+        "family": None,
+        "ahead_seconds": 0,
+        **(_signed_in(services, caller, locale) if caller else {}),
     }
 
 

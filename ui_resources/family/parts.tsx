@@ -1,0 +1,164 @@
+/** The parts of the page below the alerts. */
+
+import { Bell, CalendarClock, Heart, House, Mail, MessageSquareHeart } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { Button, Sections } from "../card/Sections";
+import { factsOf } from "../card/shape";
+import type { Call } from "../kit/connection";
+import { localeTag, say } from "../shared/page";
+import { Part } from "./Part";
+import type { Status } from "./session";
+import { submitting, useAction } from "./useAction";
+
+const SHOWN_AT_FIRST = 3;
+
+export function Drawn({ from }: { from: Call }) {
+  const { acting, answer } = useAction();
+  const { card } = factsOf(from.result);
+  if (!card) return null;
+  return (
+    <Part icon={from.tool === "get_family_picture" ? Heart : House} title={card.title}>
+      <Sections sections={card.sections} level="h3" {...acting} />
+      {card.actions.map((action) => (
+        <Button key={action.label} action={action} {...acting} />
+      ))}
+      {answer}
+    </Part>
+  );
+}
+
+export function Notes({ from, name }: { from: Call; name: string }) {
+  const { run, acting, answer } = useAction();
+  const { card, notes } = factsOf<{ notes: unknown[] }>(from.result);
+  return (
+    <Part icon={MessageSquareHeart} title={say("family_page.notes.title")}>
+      <form class="stack" onSubmit={submitting((fields) => run("leave_note", fields))}>
+        <label class="field">
+          {say("family_page.notes.field", { name })}
+          <textarea name="text" rows={2} required />
+        </label>
+        <button type="submit" class="button primary" aria-disabled={acting.busy}>
+          {say("family_page.notes.leave")}
+        </button>
+      </form>
+      {answer}
+      {card && notes.length > 0 && <Sections sections={card.sections} level="h3" {...acting} />}
+    </Part>
+  );
+}
+
+export function Reminders({ from }: { from: Call }) {
+  const { run, acting, answer } = useAction();
+  const { card, reminders } = factsOf<{ reminders: unknown[] }>(from.result);
+  return (
+    <Part icon={Bell} title={say("family_page.reminders.title")}>
+      {card && reminders.length ? (
+        <Sections sections={card.sections} level="h3" {...acting} />
+      ) : (
+        <p class="soft">{say("family_page.reminders.none")}</p>
+      )}
+      <details>
+        <summary>{say("family_page.reminders.add")}</summary>
+        <form class="stack" onSubmit={submitting((fields) => run("set_reminder", fields))}>
+          {["what", "when"].map((field) => (
+            <label key={field} class="field">
+              {say(`family_page.reminders.${field}`)}
+              <input
+                name={field}
+                required
+                maxLength={200}
+                placeholder={say(`family_page.reminders.${field}_example`)}
+              />
+            </label>
+          ))}
+          <button type="submit" class="button primary" aria-disabled={acting.busy}>
+            {say("family_page.save")}
+          </button>
+        </form>
+      </details>
+      {answer}
+    </Part>
+  );
+}
+
+export function CheckIns({ from, status }: { from: Call; status: Status }) {
+  const { run, acting, answer } = useAction();
+  const { speech, times, away } = factsOf<{ times: string[]; away: string | null }>(from.result);
+  const save = ({ away: until, ...slots }: Record<string, string>) =>
+    run("set_check_ins", { times: Object.values(slots).filter(Boolean), away: until || undefined });
+  return (
+    <Part icon={CalendarClock} title={say("family_page.check_ins.title")}>
+      <p>{speech}</p>
+      {status.may_manage && away && (
+        <button type="button" class="button" onClick={() => run("set_check_ins", { away: "back" })}>
+          {say("family_page.check_ins.back", { name: status.person })}
+        </button>
+      )}
+      {status.may_manage && (
+        <details>
+          <summary>{say("family_page.check_ins.change")}</summary>
+          <form key={times.join()} class="stack" onSubmit={submitting(save)}>
+            <div class="row">
+              {[...times, ""].map((time, place) => (
+                <label key={time} class="field">
+                  {say("family_page.check_ins.time", { number: place + 1 })}
+                  <input name={`time${place}`} type="time" defaultValue={time.slice(0, 5)} />
+                </label>
+              ))}
+            </div>
+            <p class="soft fine">{say("family_page.check_ins.their_clock", { name: status.person })}</p>
+            <label class="field">
+              {say("family_page.check_ins.away")}
+              <input name="away" type="date" />
+            </label>
+            <button type="submit" class="button primary" aria-disabled={acting.busy}>
+              {say("family_page.save")}
+            </button>
+          </form>
+        </details>
+      )}
+      {answer}
+    </Part>
+  );
+}
+
+export function Messages({ status }: { status: Status }) {
+  const [all, setAll] = useState(false);
+  const when = new Intl.DateTimeFormat(localeTag(), {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
+  const topics = status.told_about.map((topic) => say(`family_page.topic.${topic}`));
+  return (
+    <Part icon={Mail} title={say("family_page.messages.title")}>
+      <p class="soft">
+        {say(`family_page.messages.${topics.length ? "told" : "told_nothing"}`, {
+          name: status.person,
+          topics: new Intl.ListFormat(localeTag()).format(topics),
+        })}
+      </p>
+      {status.messages.length > 0 && (
+        <ul class="sent">
+          {status.messages
+            .slice(0, all ? undefined : SHOWN_AT_FIRST)
+            .map(({ channel, text, state, at }, place) => (
+              <li key={place}>
+                <p>{text}</p>
+                <p class="row soft fine">
+                  <span class={`pill ${state}`}>{say(`family_page.state.${state}`)}</span>
+                  {say(`device.phone.${channel}`)} · {when.format(new Date(at))}
+                </p>
+              </li>
+            ))}
+        </ul>
+      )}
+      {!all && status.messages.length > SHOWN_AT_FIRST && (
+        <button type="button" class="button" onClick={() => setAll(true)}>
+          {say("family_page.messages.more")}
+        </button>
+      )}
+    </Part>
+  );
+}

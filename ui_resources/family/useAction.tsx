@@ -1,0 +1,56 @@
+import { useState } from "preact/hooks";
+import { CardView } from "../card/CardView";
+import { type Action, factsOf, ticketOf } from "../card/shape";
+import type { Call } from "../kit/connection";
+import { say } from "../shared/page";
+import { call, read } from "./session";
+
+/** Calls a tool for one part of the page, and gives the answer to show there. */
+export function useAction(about?: string) {
+  const [busy, setBusy] = useState(false);
+  const [last, setLast] = useState<Call | "lost">();
+  const result = last === "lost" ? undefined : last?.result;
+
+  /** Resolves with whether it was done. */
+  async function run(tool: string, args?: Record<string, unknown>): Promise<boolean> {
+    if (busy) return false;
+    setBusy(true);
+    const made = await call(tool, args, about).catch(() => "lost" as const);
+    setLast(made);
+    await read();
+    setBusy(false);
+    return made !== "lost" && !made.result.isError && !factsOf<{ needs?: string }>(made.result).needs;
+  }
+
+  function act({ href, tool, arguments: args, answer }: Action): void {
+    if (href) window.open(href, "_blank", "noopener,noreferrer");
+    else void run(tool ?? "confirm", tool ? args : { yes: answer, ...ticketOf(result) });
+  }
+
+  const { speech, card } = factsOf(result);
+  const asks = card && (card.kind === "question" || card.kind === "risk" || ticketOf(result));
+  const failed = last === "lost" || result?.isError;
+  const answer = (
+    <div class="answer" role="status">
+      {asks ? (
+        <CardView inPage card={card} act={act} busy={busy} />
+      ) : (
+        last && (
+          <p class={failed ? "problem" : undefined}>
+            {last === "lost" ? say("family_page.not_saved") : speech}
+          </p>
+        )
+      )}
+    </div>
+  );
+  return { run, acting: { act, busy }, answer, failed };
+}
+
+/** A submit handler that is given the form's fields, and empties the form once they have been used. */
+export function submitting(use: (fields: Record<string, string>) => Promise<boolean>) {
+  return async (event: SubmitEvent) => {
+    event.preventDefault();
+    const form = event.target as HTMLFormElement;
+    if (await use(Object.fromEntries(new FormData(form)) as Record<string, string>)) form.reset();
+  };
+}
