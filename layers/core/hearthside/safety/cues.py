@@ -26,8 +26,12 @@ class Cues:
 
     def find(self, table: str, words: Sequence[str]) -> dict[str, list[Span]]:
         """Where each of a table's cues lies in the words, in the file's order."""
-        reading = self._vocabulary.read(words)
-        found = {cue: sorted(reading.spans(patterns)) for cue, patterns in self._tables[table].items()}
+        reading = self._vocabulary.read([words])
+        # A reading counts the start of the text as a word.
+        found = {
+            cue: sorted((start - 1, end - 1) for start, end in reading.spans(patterns))
+            for cue, patterns in self._tables[table].items()
+        }
         return {cue: spans for cue, spans in found.items() if spans}
 
     def best(self, table: str, words: Sequence[str]) -> str | None:
