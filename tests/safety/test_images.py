@@ -79,6 +79,7 @@ def test_local_ocr_stands_in_when_claude_fails(home, claude):
     ("content", "why"),
     [
         (lambda: encode(screenshot().filter(ImageFilter.GaussianBlur(6))), "couldn't read"),
+        (lambda: encode(Image.new("RGB", (7000, 2), "white")), "couldn't read"),
         (lambda: encode(screenshot())[:300], "would not open"),
         (lambda: encode(Image.new("1", (8000, 8000))), "50 megapixels"),
     ],
@@ -87,6 +88,16 @@ def test_an_unreadable_picture_says_so(home, content, why):
     result = read(home, content())
     assert result["state"] == "unreadable" and "text" not in result
     assert why in result["speech"] and "have not checked" in result["speech"]
+
+
+def test_a_message_in_a_script_that_ocr_lacks_is_unreadable_though_its_header_is_read(home):
+    try:
+        font = ImageFont.truetype("NotoSansDevanagari-Bold.ttf", 28)
+    except OSError:
+        pytest.skip("the Noto Sans Devanagari font is not installed")
+    picture = screenshot("Text message from 202 555 0187")
+    ImageDraw.Draw(picture).text((20, 90), "तुरंत पैसे भेजिए और कोड बताइए", "black", font)
+    assert read(home, encode(picture))["state"] == "unreadable"
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "HEIC"])

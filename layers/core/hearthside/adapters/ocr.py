@@ -2,8 +2,10 @@
 
 import os
 import threading
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from math import dist
 from typing import Any
 
 from PIL import Image
@@ -14,8 +16,10 @@ from rapidocr import RapidOCR
 
 _SURE = 0.85
 # Of the writing that was found, by length. The part that was missed could be the part that matters.
-_LEAST_READ = 0.85
+_LEAST_READ = 0.93
+_SHORTEST_LINE = 2.5
 _LEAST_LETTERS = 4
+_LEAST_SIDE = 32
 # A line's letters cover at least this much of its length, each counted as wide as the line is high.
 _LEAST_FILL = 0.9
 _MODELS = {
@@ -34,6 +38,9 @@ def _engine() -> Any:
         "Global.log_level": "critical",
         "Global.text_score": 0.0,
         "Global.max_side_len": 8000,
+        # By default a narrow picture is enlarged and padded, without any limit on memory.
+        "Global.use_vertical_padding": False,
+        "Det.limit_side_len": _LEAST_SIDE,
         "EngineConfig.onnxruntime.intra_op_num_threads": 1,
     }
     return RapidOCR(params={**paths, **settings})
@@ -41,16 +48,30 @@ def _engine() -> Any:
 
 def read_lines(picture: Image.Image) -> str:
     """The words, or nothing when much of the writing is blurred or in a script that the models lack."""
-    with _ONE_AT_A_TIME:
-        result = _engine()(picture)
-    if not getattr(result, "txts", None):
+    if min(picture.size) < _LEAST_SIDE:
         return ""
-    found = read = 0.0
-    for box, line, score in zip(result.boxes, result.txts, result.scores, strict=True):
-        height, length = sorted(box.max(axis=0) - box.min(axis=0))
-        found += length
-        if score >= _SURE and len(line) * height >= _LEAST_FILL * length:
-            read += length
+    with _ONE_AT_A_TIME:
+        # The full pass silently drops the lines that it found and could not read, so they are found apart.
+        found = getattr(_engine()(picture, use_det=True, use_cls=False, use_rec=False), "boxes", None)
+        result = _engine()(picture, use_det=True, use_cls=True, use_rec=True)
+    if found is None or not getattr(result, "txts", None):
+        return ""
+    read = [
+        box
+        for box, line, score in zip(result.boxes, result.txts, result.scores, strict=True)
+        if score >= _SURE and len(line) >= _LEAST_FILL * _heights_long(box)
+    ]
     # Spaces, not line breaks: where a screen wraps a sentence is not where it ends.
     text = " ".join(result.txts)
-    return text if read >= _LEAST_READ * found and sum(map(str.isalnum, text)) >= _LEAST_LETTERS else ""
+    whole = _writing(read) >= _LEAST_READ * _writing(found)
+    return text if whole and sum(map(str.isalnum, text)) >= _LEAST_LETTERS else ""
+
+
+def _heights_long(box: Any) -> float:
+    height, length = sorted((dist(box[0], box[1]), dist(box[1], box[2])))
+    return length / max(height, 1)
+
+
+def _writing(boxes: Iterable[Any]) -> float:
+    """How much writing some boxes hold. A stubby one is an icon."""
+    return sum(length for length in map(_heights_long, boxes) if length >= _SHORTEST_LINE)
