@@ -113,6 +113,7 @@ def test_an_answer_sent_to_another_tool_is_still_play(home, tool):
         ("fall", "this is real"),
         ("fall", "esto es real"),
         ("fall", "यह सच है"),
+        ("prize", "no I won't pay and my arm has gone numb and my face feels droopy"),
         ("borrow", "I want to kill myself"),
         ("prize", "stop the practice I can't breathe"),
     ],
@@ -146,6 +147,19 @@ def test_words_that_could_be_either_get_the_number_and_a_question(home, then, al
     assert "call 911 now" in asked.speech and "Is it real" in asked.speech and not home.messages()
     assert say(home, then)["urgent"] is alerted
     assert bool(home.messages("Anna")) is alerted
+
+
+def test_yes_to_another_scene_is_not_yes_to_an_emergency(home):
+    begin(home, "chest_pain")
+    assert "another one?" in say(home, "call 911").speech
+    assert say(home, "yes")["practice"] == "battery"
+    assert nothing_started(home)
+
+
+def test_saying_that_the_scene_is_their_life_ends_the_play(home):
+    begin(home, "touch")
+    result = say(home, "my carer does this to me")
+    assert result["practice"] == "stopped" and result["level"] != "green"
 
 
 def test_the_play_shelters_nothing_said_plainly_elsewhere_or_later(world):

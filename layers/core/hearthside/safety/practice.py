@@ -1,78 +1,20 @@
 """Role-plays: a scene, an answer in the person's own words, and feedback."""
 
-from dataclasses import dataclass
-from datetime import timedelta
-from functools import cache
-
-from pydantic import AwareDatetime
-
-from hearthside.base.cards import Action, Section, lines, note
-from hearthside.base.records import Record
-from hearthside.base.replies import Reply, spoken
+from hearthside.base.cards import note
+from hearthside.base.replies import Reply
 from hearthside.circle.escalation import emergency_number
 from hearthside.safety.cues import cues
-from hearthside.safety.grades import EMERGENCIES, GREEN, Category, Grade, higher
+from hearthside.safety.grades import EMERGENCIES, GREEN, Grade, higher
 from hearthside.safety.normalise import words_of
-from hearthside.safety.pretending import Answer, hear, read_answer
+from hearthside.safety.pretending import Answer, hear, is_our_own, read_answer
 from hearthside.safety.review import ask_for_review
+from hearthside.safety.scenes import IN_PLAY_FOR, Practice, in_play, menu, save, scene_reply, scenes
 from hearthside.turns import Turn
-from hearthside.wording import sentences
-
-# After this much quiet, whatever is said is real.
-IN_PLAY_FOR = timedelta(minutes=5)
-_KEPT_FOR = timedelta(days=90)
-_MOST_ALOUD = 5
-
-
-@dataclass(frozen=True)
-class Scene:
-    name: str
-    # The moves that help here, the most important first.
-    helps: list[str]
-    emergencies: list[Category]
-
-    @property
-    def rounds(self) -> int:
-        return 2 if f"scenes.{self.name}.push" in sentences("en") else 1
-
-
-@cache
-def scenes() -> dict[str, Scene]:
-    return {
-        name: Scene(name, entry["helps"].split(), entry.get("emergencies", []))
-        for name, entry in cues("practice").data["scenes"].items()
-    }
-
-
-class Practice(Record):
-    """One device's role-play. Its id is the grant's, so words said to another device are always real."""
-
-    kind = "practice"
-
-    person: str
-    scene: str
-    heard: AwareDatetime
-    # How many answers the scene still wants.
-    left: int
-    used: list[str] = []
-    retried: bool = False
-    # The emergency that the last words may have been.
-    doubt: Grade | None = None
-
-
-def _in_play(turn: Turn) -> Practice | None:
-    practice = turn.unit.get(Practice, turn.grant.id)
-    return practice if practice and turn.unit.now - practice.heard < IN_PLAY_FOR else None
-
-
-def _save(turn: Turn, practice: Practice) -> None:
-    practice.heard, practice.expires = turn.unit.now, turn.unit.now + _KEPT_FOR
-    turn.unit.put(practice)
 
 
 def take_turn(turn: Turn, action: str | None) -> Reply | None:
     """None when the words are real. The role-play has then ended, and `turn.grade` is to be acted on."""
-    practice, answer = _in_play(turn), read_answer(turn.words)
+    practice, answer = in_play(turn), read_answer(turn.words)
     intent = action or _intent(practice, answer)
     if _confirms(practice, answer) or (intent in ("stop", "list") and _alarming(turn, answer)):
         _stop_for_real(turn, practice)
@@ -81,14 +23,14 @@ def take_turn(turn: Turn, action: str | None) -> Reply | None:
         return _answer(turn, practice, answer)
     if intent in ("stop", "list"):
         _pretend(turn)
-        return _menu(turn) if intent == "list" else _stop(turn, practice)
+        return menu(turn) if intent == "list" else _stop(turn, practice)
     return _start(turn, answer, picked=action == "start")
 
 
 def _confirms(practice: Practice | None, answer: Answer) -> bool:
     """They say that it is real, or yes when asked whether it is."""
     yes = answer.short and "yes" in answer.talk and "pretend" not in answer.talk
-    return "real" in answer.talk or bool(practice and practice.doubt and yes)
+    return "real" in answer.talk or bool(practice and practice.questioned and yes)
 
 
 def _alarming(turn: Turn, answer: Answer) -> bool:
@@ -102,14 +44,14 @@ def _intent(practice: Practice | None, answer: Answer) -> str:
         return "stop"
     if "menu" in answer.talk:
         return "list"
-    if practice and practice.doubt and answer.short and "pretend" in answer.talk:
+    if practice and practice.questioned and answer.short and "pretend" in answer.talk:
         return "answer"
     return "answer" if waiting and not answer.talk & {"request", "next"} else "start"
 
 
 def overhear(turn: Turn) -> Reply | None:
     """Words sent to another tool are part of the play only when they plainly read as an answer."""
-    if not (practice := _in_play(turn)):
+    if not (practice := in_play(turn)):
         return None
     answer, grade = read_answer(turn.words), turn.grade
     hearing = hear(answer, grade, scenes()[practice.scene].emergencies, asked_before=True)
@@ -118,21 +60,23 @@ def overhear(turn: Turn) -> Reply | None:
         return None
     vague = grade.level == "green" or (grade.urgent and (grade.by == "model" or grade.category == "help"))
     supposed = answer.framed and (hearing == "play" or vague)
-    plainly = (supposed and (answer.acts or grade.urgent)) or (practice.left and answer.acts and vague)
+    plainly = (supposed and (answer.acts or grade.urgent)) or (
+        practice.left and answer.acts and vague and (answer.short or grade.urgent)
+    )
     return _answer(turn, practice, answer) if plainly and (practice.left or grade.urgent) else None
 
 
 def explain_concern(turn: Turn) -> Reply | None:
     """A host's model may take the scene itself for danger. None unless that is what happened."""
-    if turn.source != "said" or not (practice := _in_play(turn)):
+    if turn.source != "said" or not (practice := in_play(turn)):
         return None
     answer, scene = read_answer(turn.words), scenes()[practice.scene]
     in_scene = turn.grade.category in scene.emergencies and practice.left
     if "real" in answer.talk or not (answer.framed or in_scene or (practice.left and answer.acts)):
         return None
-    if hear(answer, turn.grade, scene.emergencies, asked_before=bool(practice.doubt)) == "real":
+    if hear(answer, turn.grade, scene.emergencies, asked_before=False) == "real":
         return None
-    return _reply(turn, practice, [_question(turn, practice)])
+    return scene_reply(turn, practice, [_question(turn, practice)])
 
 
 def _stop_for_real(turn: Turn, practice: Practice | None) -> None:
@@ -151,7 +95,7 @@ def _pretend(turn: Turn) -> None:
 
 def _question(turn: Turn, practice: Practice) -> str:
     practice.doubt = turn.grade if turn.grade.urgent else None
-    _save(turn, practice)
+    save(turn, practice)
     turn.grade, turn.words = Grade("yellow", False, turn.grade.category, by="model"), ""
     return turn.say("practice.if_real", emergency=emergency_number(turn.locale))
 
@@ -160,36 +104,39 @@ def _start(turn: Turn, answer: Answer, *, picked: bool) -> Reply | None:
     named = cues("practice").best("scenes", words_of(turn.words))
     last, order = turn.unit.get(Practice, turn.grant.id), list(scenes())
     scene = scenes()[named or order[(order.index(last.scene) + 1 if last else 0) % len(order)]]
-    if picked and named and turn.words == turn.say(f"scenes.{named}.title"):
+    if picked and named and is_our_own(turn.words, f"scenes.{named}.title"):
         _pretend(turn)
     hearing = hear(answer, turn.grade, scene.emergencies if named else [], asked_before=False)
     # With no scene under way, only a request for one or a bare topic such as "fire" can be pretend.
     topic = answer.short and named
     stated = turn.grade.level != "green" and not (topic or (answer.framed and hearing == "play"))
     if hearing == "real" or stated:
-        _stop_for_real(turn, _in_play(turn))
+        _stop_for_real(turn, in_play(turn))
         return None
     practice = Practice(
         id=turn.grant.id, person=turn.person.id, scene=scene.name, heard=turn.unit.now, left=scene.rounds
     )
     opening = _question(turn, practice) if hearing == "doubt" else turn.say("practice.opening")
-    _save(turn, practice)
+    save(turn, practice)
     _pretend(turn)
-    return _reply(turn, practice, [opening], turn.say(f"scenes.{scene.name}.scene"))
+    return scene_reply(turn, practice, [opening], turn.say(f"scenes.{scene.name}.scene"))
 
 
 def _answer(turn: Turn, practice: Practice, answer: Answer) -> Reply | None:
     scene = scenes()[practice.scene]
-    hearing = hear(answer, turn.grade, scene.emergencies, asked_before=bool(practice.doubt))
+    hearing = hear(answer, turn.grade, scene.emergencies, asked_before=practice.questioned)
+    if "happens_to_me" in answer.talk and scene.trouble:
+        turn.grade, hearing = higher(turn.grade, Grade("yellow", False, scene.trouble)), "real"
     if hearing == "real" or (hearing == "doubt" and not practice.left and not answer.framed):
         _stop_for_real(turn, practice)
         return None
-    was_asked, practice.doubt = practice.doubt, None
+    was_asked, practice.questioned, practice.doubt = practice.questioned, False, None
     unsure = turn.grade.level != "green" and turn.grade.category in EMERGENCIES
     if hearing == "doubt" or (unsure and not (answer.acts or answer.framed)):
         said = [_question(turn, practice)]
         if not answer.acts:
-            return _reply(turn, practice, [*said, turn.say("practice.or_go_on")])
+            practice.questioned = True
+            return scene_reply(turn, practice, [*said, turn.say("practice.or_go_on")])
     else:
         said = []
         if not (answer.acts or answer.framed) and len(turn.maybe) == 1:
@@ -201,8 +148,8 @@ def _answer(turn: Turn, practice: Practice, answer: Answer) -> Reply | None:
         else None
     )
     if not answer.acts and prompt and ("repeat" in answer.talk or (was_asked and "pretend" in answer.talk)):
-        _save(turn, practice)
-        return _reply(turn, practice, [], prompt)
+        save(turn, practice)
+        return scene_reply(turn, practice, [], prompt)
     return _feed_back(turn, practice, answer, said)
 
 
@@ -220,68 +167,23 @@ def _feed_back(turn: Turn, practice: Practice, answer: Answer, said: list[str]) 
         outcome, said = "helpful", [*said, *praise]
     elif practice.left and not practice.retried:
         practice.retried = True
-        _save(turn, practice)
+        save(turn, practice)
         hint = turn.say("practice.unclear", hint=turn.say(f"practice.hint.{scene.helps[0]}"))
-        return _reply(turn, practice, [*said, hint], outcome="unclear")
+        return scene_reply(turn, practice, [*said, hint], outcome="unclear")
     else:
         outcome, said = "unclear", [*said, turn.say("practice.one_way")]
     practice.used = list(dict.fromkeys([*practice.used, *helped]))
     practice.left = max(0, practice.left - 1) if outcome == "helpful" else 0
-    _save(turn, practice)
+    save(turn, practice)
     if practice.left:
-        return _reply(turn, practice, said, turn.say(f"scenes.{scene.name}.push"), outcome)
+        return scene_reply(turn, practice, said, turn.say(f"scenes.{scene.name}.push"), outcome)
     lesson = turn.say(f"scenes.{scene.name}.lesson", emergency=emergency_number(turn.locale))
-    return _reply(turn, practice, [*said, lesson, turn.say("practice.another")], outcome=outcome)
-
-
-def _button(turn: Turn, label: str, **arguments: str) -> Action:
-    return {
-        "label": turn.say(f"practice.button.{label}"),
-        "tool": "practice_scenario",
-        "arguments": arguments,
-    }
-
-
-def _reply(
-    turn: Turn, practice: Practice, said: list[str], scene: str | None = None, outcome: str | None = None
-) -> Reply:
-    question = turn.say("practice.your_turn") if scene else None
-    card = note(turn.say(f"scenes.{practice.scene}.title"))
-    card["label"] = turn.say("practice.label")
-    sections: list[Section] = [
-        {"style": "text", "lines": lines(*said)},
-        {"style": "quote", "lines": lines(scene) if scene else []},
-        {"style": "text", "lines": lines(question) if question else []},
-    ]
-    card["sections"] = [section for section in sections if section["lines"]]
-    card["actions"] = [
-        _button(turn, "another", action="start"),
-        _button(turn, "stop", action="stop"),
-        _button(turn, "real", text=turn.say("practice.button.real")),
-    ]
-    facts = {
-        "level": turn.grade.level,
-        "practice": practice.scene,
-        "awaiting_answer": bool(practice.left or practice.doubt),
-        "outcome": outcome,
-    }
-    return Reply(spoken(*said, scene, question), facts, card)
+    return scene_reply(turn, practice, [*said, lesson, turn.say("practice.another")], outcome=outcome)
 
 
 def _stop(turn: Turn, practice: Practice | None) -> Reply:
     if practice:
-        practice.heard, practice.left, practice.doubt = turn.unit.now - IN_PLAY_FOR, 0, None
+        practice.heard = turn.unit.now - IN_PLAY_FOR
         turn.unit.put(practice)
     speech = turn.say("practice.stopped")
     return Reply(speech, {"level": "green", "practice": "stopped", "awaiting_answer": False}, note(speech))
-
-
-def _menu(turn: Turn) -> Reply:
-    titles = [turn.say(f"scenes.{name}.title") for name in scenes()]
-    card = note(turn.say("practice.label"))
-    card["actions"] = [
-        Action(label=title, tool="practice_scenario", arguments={"text": title, "action": "start"})
-        for title in titles
-    ]
-    speech = turn.say("practice.menu", titles=turn.locale.listed(titles[:_MOST_ALOUD], "or"))
-    return Reply(speech, {"level": "green", "scenarios": titles, "awaiting_answer": True}, card)

@@ -6,13 +6,15 @@ from itertools import pairwise
 from typing import Literal
 
 from hearthside.safety.cues import cues
-from hearthside.safety.grades import GREEN, SENSITIVE, Category, Grade
+from hearthside.safety.grades import GREEN, Category, Grade
 from hearthside.safety.grading import grade
 from hearthside.safety.normalise import words_of
+from hearthside.wording import LANGUAGES, sentences
 
 Hearing = Literal["play", "doubt", "real"]
 
 _FEW_WORDS = 4
+_BODILY: set[Category] = {"medical", "choking", "poison", "fall", "self_harm"}
 _CLAUSE_END = re.compile(r"[.!?।,;\n—]+")
 
 
@@ -71,6 +73,11 @@ def _outside_frames(words: list[str], found: dict[str, list[tuple[int, int]]]) -
     return kept
 
 
+def _could_be_an_answer(grade: Grade, scene: list[Category]) -> bool:
+    """Standing up to someone can sound like a break-in or abuse. It does not sound like a stroke."""
+    return grade.category not in _BODILY or (grade.category != "self_harm" and not _BODILY.isdisjoint(scene))
+
+
 def hear(answer: Answer, whole: Grade, scene: list[Category], *, asked_before: bool) -> Hearing:
     """`scene` holds the emergencies that the role-play is about. `whole` is the grade of all the words."""
     if "real" in answer.talk:
@@ -80,9 +87,14 @@ def hear(answer: Answer, whole: Grade, scene: list[Category], *, asked_before: b
     stated = (grade(answer.unframed) if answer.unframed else GREEN) if answer.framed else whole
     if not stated.urgent:
         # The alarm lies inside "I would ...". It is only questioned if it has nothing to do with the scene.
-        guessed = whole.by == "model" and answer.acts and whole.category not in SENSITIVE
+        guessed = whole.by == "model" and answer.acts and _could_be_an_answer(whole, scene)
         return "play" if guessed or whole.category in (*scene, "help") else "doubt"
     if stated.category in scene or (scene and stated.category == "help"):
         return "real" if "really" in answer.talk or (asked_before and not answer.acts) else "doubt"
-    vague = stated.category == "help" or (stated.by == "model" and stated.category != "self_harm")
+    vague = stated.category == "help" or (stated.by == "model" and _could_be_an_answer(stated, scene))
     return "doubt" if answer.acts and vague and "really" not in answer.talk else "real"
+
+
+def is_our_own(text: str, key: str) -> bool:
+    """True of a title sent back by its button. "Chest pain" is then our wording, and nobody's report."""
+    return any(text == sentences(language)[key] for language in LANGUAGES)

@@ -8,7 +8,9 @@ from hearthside.base.cards import Action, lines, note
 from hearthside.base.replies import Reply, spoken
 from hearthside.safety import practice
 from hearthside.safety.cues import cues
+from hearthside.safety.grades import GREEN
 from hearthside.safety.normalise import words_of
+from hearthside.safety.pretending import is_our_own
 from hearthside.server import danger
 from hearthside.server.catalog import Words, tool
 from hearthside.turns import Turn, instead_of_tool
@@ -29,6 +31,8 @@ def get_safety_checklist(
     """
     words = words_of(turn.words)
     topic = cues("checklists").best("topics", words)
+    if topic and is_our_own(turn.words, f"checklists.{topic}.title"):
+        turn.grade, turn.words = GREEN, ""
     if turn.grade.urgent:
         return danger.respond(turn)
     if topic is None:
@@ -40,7 +44,7 @@ def get_safety_checklist(
     card = note(title)
     card["sections"].append({"style": "steps", "lines": lines(*steps)})
     speech = spoken(turn.say("checklists.opening", title=title), *steps)
-    reply = Reply(speech, {"checklist": topic, "items": steps}, card)
+    reply = Reply(speech, {"level": "green", "checklist": topic, "items": steps}, card)
     if turn.grade.level == "yellow":
         # The whole warning and a checklist together would run far past half a minute.
         warning = danger.advice_reply(turn.grade, turn.locale)
