@@ -12,6 +12,7 @@ from hearthside.base.replies import spoken
 from hearthside.base.unit import Unit
 from hearthside.base.waiting import Waiting, tell, waits
 from hearthside.circle.plans import share
+from hearthside.home.language import some
 from hearthside.home.records import Belonging, Finding, Home
 from hearthside.home.verdicts import TONES, headline, verdict_key, what_to_do_button
 from hearthside.recalls import RecallIndex, check
@@ -20,7 +21,6 @@ from hearthside.wording import Locale
 # Alerts are on the live shelf. Any beyond this are still at the top of the plan.
 MAX_ALERTS = 20
 LIFETIME = timedelta(days=90)
-_MOST_SAID = 3
 _TITLE_CHARACTERS = 50
 
 
@@ -36,12 +36,14 @@ class Alert(Record):
     # The earlier answer came from part of the list.
     correction: bool
     unheard: list[str]
+    # When it was last said, as a timed id.
+    heard: str = ""
 
 
 def open_alerts(unit: Unit) -> list[Alert]:
-    """Newest first among the serious ones, then the rest."""
+    """Worst first, then newest."""
     newest = sorted(unit.all(Alert), key=lambda alert: alert.raised, reverse=True)
-    return sorted(newest, key=lambda alert: not alert.finding.serious)
+    return sorted(newest, key=lambda alert: alert.finding.rank)
 
 
 def alert_facts(alert: Alert) -> dict[str, Any]:
@@ -55,8 +57,10 @@ def withdraw(unit: Unit, item_id: str) -> None:
 
 
 def mark_heard(unit: Unit, person_id: str, item_ids: Iterable[str]) -> None:
-    for alert in unit.get_many(Alert, item_ids):
+    # Backwards, so that the one that was said first becomes "it".
+    for alert in reversed(unit.get_many(Alert, item_ids)):
         if person_id in alert.unheard:
+            alert.heard = timed_id(unit.now)
             alert.unheard.remove(person_id)
             unit.put(alert)
 
@@ -96,10 +100,10 @@ def recheck(unit: Unit, home: Home, index: RecallIndex) -> None:
         unit.put(home)
     raised.sort(key=lambda alert: alert.finding.rank)
     if raised:
-        home.focus = raised[0].id
+        home.focus, home.focused = raised[0].id, timed_id(unit.now)
         _raise(unit, people, raised)
     for person in people if cleared else ():
-        tell(unit, person.id, person.locale.say("recalls.alert.cleared", items=_some(person.locale, cleared)))
+        tell(unit, person.id, person.locale.say("recalls.alert.cleared", items=some(person.locale, cleared)))
 
 
 def _raise(unit: Unit, people: list[Person], raised: list[Alert]) -> None:
@@ -114,11 +118,6 @@ def _raise(unit: Unit, people: list[Person], raised: list[Alert]) -> None:
         told += [contact.id for contact in share(unit, person, "recall_alert", write, never=told)]
 
 
-def _some(locale: Locale, names: list[str]) -> str:
-    rest = len(names) - _MOST_SAID
-    return locale.listed(names[:_MOST_SAID] + ([locale.say("home.more", count=rest)] if rest > 0 else []))
-
-
 def _message(person: Person, raised: list[Alert], locale: Locale) -> str:
     """Short enough for a text in any script."""
     first, say = raised[0], locale.say
@@ -126,7 +125,7 @@ def _message(person: Person, raised: list[Alert], locale: Locale) -> str:
     return spoken(
         say("recalls.alert.message", name=person.name, item=first.item, verdict=verdict),
         say("recalls.alert.number", number=first.finding.number) if first.finding.number else None,
-        say("recalls.alert.others", items=_some(locale, [each.item for each in raised[1:]]))
+        say("recalls.alert.others", items=some(locale, [each.item for each in raised[1:]]))
         if raised[1:]
         else None,
     )
@@ -139,10 +138,10 @@ def _speech(locale: Locale, unheard: list[Alert]) -> str:
     return spoken(
         say("recalls.alert.correction" if any(each.correction for each in unheard) else "recalls.alert.new"),
         *(headline(locale, alert.item, alert.finding) for alert in serious[:2]),
-        say("recalls.alert.also", items=_some(locale, [each.item for each in serious[2:]]))
+        say("recalls.alert.also", items=some(locale, [each.item for each in serious[2:]]))
         if serious[2:]
         else None,
-        say("recalls.alert.labels", items=_some(locale, vague)) if vague else None,
+        say("recalls.alert.labels", items=some(locale, vague)) if vague else None,
         say("recalls.ask_what_to_do"),
     )
 

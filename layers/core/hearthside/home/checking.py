@@ -3,7 +3,7 @@
 from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.home import alerts, inventory
 from hearthside.home.language import is_pronoun, telling
-from hearthside.home.records import MAX_ITEMS, Belonging, Home, home_of
+from hearthside.home.records import MAX_ITEMS, Belonging, Home
 from hearthside.home.verdicts import headline, verdict_reply
 from hearthside.recalls import check
 from hearthside.recalls.library import holdings
@@ -29,9 +29,9 @@ def _may_be_another(home: Home, said: Belonging, kept: Belonging, only: bool) ->
 
 
 def check_one(
-    turn: Turn, said: Belonging, item_id: str | None, photo: str | None, is_the_one: bool | None
+    turn: Turn, home: Home, said: Belonging, item_id: str | None, photo: str | None, is_the_one: bool | None
 ) -> Reply:
-    unit, home = turn.unit, home_of(turn.unit)
+    unit = turn.unit
     index = holdings(unit).index
     meant = _meant(home, said, item_id)
     if photo:
@@ -46,7 +46,8 @@ def check_one(
     if is_the_one is not None and (ask := check(index, item.item).ask) and ask.number:
         item.answers = {**item.answers, ask.number: is_the_one}
     reply = verdict_reply(unit, turn.locale, item, inventory.keep(unit, home, item))
-    alerts.mark_heard(unit, turn.person.id, [item.id])
+    if len(turn.maybe) == 1:
+        alerts.mark_heard(unit, turn.person.id, [item.id])
     reply.facts["remembered"] = remembered = home.belonging(item.id) is not None
     reply.speech = spoken(
         turn.say("recalls.no_model_in_photo") if photo and not item.model else None,

@@ -1,11 +1,15 @@
 """Telling which of a home's items is meant, and keeping what is said about each."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hearthside.base.records import timed_id
 from hearthside.base.replies import Refusal
 from hearthside.base.unit import Unit
 from hearthside.companion.reminders import remove_reminder
 from hearthside.home import alerts
 from hearthside.home.language import ROOMS, is_pronoun, room_of, telling, without_article
-from hearthside.home.records import Belonging, Finding, Home
+from hearthside.home.records import Belonging, Finding, Home, home_of
 from hearthside.home.watching import watch
 from hearthside.recalls import ItemError, Result, check
 from hearthside.recalls.library import holdings
@@ -16,6 +20,30 @@ from hearthside.wording import Locale
 from hearthside.wording.words import plain
 
 MAX_OPTIONS = 5
+
+
+def in_conversation(unit: Unit) -> Home:
+    """The home, where "it" is the item last checked or the alert last heard, whichever was later."""
+    home = home_of(unit)
+    latest = max(alerts.open_alerts(unit), key=lambda alert: alert.heard, default=None)
+    if latest and latest.heard > home.focused:
+        home.focus, home.focused = latest.id, latest.heard
+    return home
+
+
+def speak_of(unit: Unit, home: Home, item: Belonging) -> None:
+    home.focus, home.focused = item.id, timed_id(unit.now)
+
+
+@contextmanager
+def editing(unit: Unit) -> Iterator[Home]:
+    """Saves the home afterwards, and has any new description watched."""
+    home = in_conversation(unit)
+    before = {each.id: each.item for each in home.items}
+    yield home
+    unit.put(home)
+    if any(before.get(each.id) != each.item for each in home.items):
+        watch(unit)
 
 
 def _given(text: str | None) -> str | None:
@@ -146,11 +174,9 @@ def keep(unit: Unit, home: Home, item: Belonging) -> Result:
         ):
             alerts.withdraw(unit, item.id)
             home.done.discard(item.recall_task)
-        watch(unit)
     item.sort = result.kind
     home.items = [item if each.id == item.id else each for each in home.items] + ([] if before else [item])
-    home.focus = item.id
-    unit.put(home)
+    speak_of(unit, home, item)
     return result
 
 
@@ -164,4 +190,3 @@ def forget(unit: Unit, home: Home, item: Belonging) -> None:
             remove_reminder(unit, task)
     remove_reminder(unit, f"remedy:{item.id}")
     alerts.withdraw(unit, item.id)
-    unit.put(home)

@@ -5,6 +5,7 @@ from importlib.resources import files
 from typing import Any
 
 from hearthside.recalls.words import product, words
+from hearthside.wording import Locale
 from hearthside.wording.words import plain, plain_words
 
 
@@ -19,6 +20,8 @@ _PRONOUNS = frozenset(plain_words(WORDS["pronouns"]))
 _ROOMS: dict[str, str] = {
     plain(phrase): room for room, said in WORDS["rooms"].items() for phrase in said.split(",")
 }
+_NOT_YET = frozenset(plain_words(WORDS["not_yet"]))
+_LOOSE = frozenset(WORDS["loose_kinds"])
 ROOMS = frozenset(WORDS["rooms"])
 
 
@@ -45,4 +48,15 @@ def room_of(said: str) -> str:
 def telling(said: str) -> set[str]:
     """The words that tell one thing from another. Synonyms such as cot and crib come out the same."""
     found = product(words(said))
-    return {*found.kinds, *found.rest} - _SMALL
+    loose = [word for word in words(said) if _LOOSE.intersection(product([word]).kinds)]
+    return {*found.kinds, *found.rest, *loose} - _SMALL
+
+
+def is_denied(said: str) -> bool:
+    return not _NOT_YET.isdisjoint(plain_words(said))
+
+
+def some(locale: Locale, names: list[str], most: int = 3) -> str:
+    """A list short enough to say: "a, b, c and 4 more"."""
+    rest = len(names) - most
+    return locale.listed(names[:most] + ([locale.say("home.more", count=rest)] if rest > 0 else []))

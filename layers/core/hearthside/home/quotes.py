@@ -67,3 +67,8 @@ def how_to_reach(locale: Locale, notice: Notice) -> str:
         return locale.say("recalls.reach.email" if email else "recalls.reach.site", address=aloud)
     hotline = NHTSA_HOTLINE if notice.source == "nhtsa" else CPSC_HOTLINE
     return locale.say("recalls.reach.agency", number=hotline)
+
+
+def tips_over(notice: Notice) -> bool:
+    """Whether the notice is about furniture that needs anchoring."""
+    return "anchor" in f"{notice.hazard.text} {notice.remedy.text}".lower()

@@ -89,6 +89,8 @@ class Home(Record):
     items: list[Belonging] = []
     # Oldest first. A stage is all that is kept of a child.
     children: list[Stage] = []
+    # A child has outgrown the plan, so having none listed no longer means a newborn.
+    grown: bool = False
     # None leaves it to the kind of household.
     fall_prevention: bool | None = None
     # By task.
@@ -97,6 +99,8 @@ class Home(Record):
     ordered: set[str] = set()
     # The item that "it" means.
     focus: str | None = None
+    # When that was set, as a timed id.
+    focused: str = ""
 
     def belonging(self, item_id: str | None) -> Belonging | None:
         return next((each for each in self.items if each.id == item_id), None)

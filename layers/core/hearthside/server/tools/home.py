@@ -1,4 +1,4 @@
-"""The home: recalls, the plan and supplies."""
+"""Checking an item for recalls, and the alerts that follow."""
 
 from typing import Annotated, Any
 
@@ -64,7 +64,8 @@ def check_item(
     model, and never call an item safe.
     """
     said = inventory.described(name, brand, model, room, came_from, label)
-    return check_one(turn, said, item_id, photo_text, is_the_one)
+    with inventory.editing(turn.unit) as home:
+        return check_one(turn, home, said, item_id, photo_text, is_the_one)
 
 
 @resource("home://alerts", subscribable=True)

@@ -1,0 +1,195 @@
+"""Each change that can be made to a home. Every one returns what to say about it."""
+
+from dataclasses import dataclass, field
+from datetime import time, timedelta
+from typing import Any
+
+from hearthside.base.replies import Refusal, spoken
+from hearthside.companion.reminders import add_reminder, remove_reminder
+from hearthside.companion.times import Question, Schedule, read_time
+from hearthside.companion.times_schedule import moment
+from hearthside.home import alerts, inventory, milestones
+from hearthside.home.language import some
+from hearthside.home.plan import Plan, Task, find_task, plan_for
+from hearthside.home.plan_views import first_few, look_ahead
+from hearthside.home.records import MAX_ITEMS, Belonging, Home, Stage
+from hearthside.home.verdicts import headline, verdict_reply, what_was_checked
+from hearthside.turns import Turn
+
+FOLLOW_UP_AFTER = timedelta(days=14)
+USUAL_TIME = time(10)
+
+
+@dataclass
+class Changes:
+    turn: Turn
+    home: Home
+    facts: dict[str, Any] = field(default_factory=dict)
+
+    def plan(self) -> Plan:
+        return plan_for(self.turn.locale, self.turn.household, self.home)
+
+    def _item(self, said: str) -> Belonging:
+        return inventory.named(self.turn.locale, self.home, said)
+
+    def add(self, described: list[Belonging]) -> str:
+        turn, home = self.turn, self.home
+        added: list[Belonging] = []
+        for said in described:
+            # Two in one breath are two things, however alike.
+            kept = next((one for one in inventory.lookalikes(home, said) if one not in added), None)
+            if not kept and home.full:
+                raise Refusal("home.no_room", limit=MAX_ITEMS)
+            added.append(inventory.combined(kept, said) if kept else said)
+            result = inventory.keep(turn.unit, home, added[-1])
+        self.facts["added"] = [
+            {
+                "id": item.id,
+                "name": item.title,
+                **item.finding.model_dump(include={"verdict", "match", "number"}),
+            }
+            for item in added
+        ]
+        worst = sorted(added, key=lambda item: item.finding.rank)
+        home.focus = worst[0].id
+        serious = [item for item in worst if item.finding.serious]
+        vague = [item.title for item in worst if item.finding.verdict == "check the label"]
+        return spoken(
+            turn.say("home.added", items=some(turn.locale, [item.title for item in added], 4)),
+            *(headline(turn.locale, item.title, item.finding) for item in serious[:1]),
+            turn.say("recalls.alert.also", items=some(turn.locale, [item.title for item in serious[1:]]))
+            if serious[1:]
+            else None,
+            turn.say("home.need_labels", items=some(turn.locale, vague)) if vague else None,
+            None if serious or vague else turn.say("home.none_found"),
+            turn.say("recalls.ask_what_to_do")
+            if serious
+            else what_was_checked(turn.unit, turn.locale, result),
+        )
+
+    def correct(self, said: str, parts: dict[str, str]) -> str:
+        kept = self._item(said)
+        known = kept.model_dump(include={"name", "brand", "model", "room", "came_from", "label"})
+        fresh = inventory.described(**known | parts)
+        item = kept.model_copy(update={part: getattr(fresh, part) for part in parts})
+        if item.item != kept.item:
+            item.answers = {}
+        result = inventory.keep(self.turn.unit, self.home, item)
+        self.facts |= {"match": result.match, "verdict": result.verdict}
+        changed = self.turn.say("home.corrected", item=item.title)
+        if item.item == kept.item:
+            return changed
+        return spoken(changed, verdict_reply(self.turn.unit, self.turn.locale, item, result).speech)
+
+    def remove(self, names: list[str]) -> str:
+        gone = {item.id: item for item in map(self._item, names)}
+        for item in gone.values():
+            inventory.forget(self.turn.unit, self.home, item)
+        self.facts["removed"] = list(gone)
+        recalled = any(item.finding.serious for item in gone.values())
+        return spoken(
+            self.turn.say(
+                "home.removed", items=some(self.turn.locale, [item.title for item in gone.values()])
+            ),
+            self.turn.say("home.do_not_pass_on") if recalled else None,
+        )
+
+    def grow(self, words: str | None, stage: Stage | None, child: milestones.Child | None) -> str:
+        turn = self.turn
+        if not (reached := stage or milestones.stage_said(words or "")):
+            raise Refusal("home.no_milestone")
+        before = {task.id for task in self.plan().tasks}
+        now = milestones.move_child(
+            turn.locale, self.home, reached, child, correcting=bool(stage and not words)
+        )
+        plan = self.plan()
+        fresh = [task for task in plan.open if task.id not in before]
+        self.facts |= {"stage": now, "new_tasks": [task.id for task in fresh]}
+        return spoken(
+            turn.say("home.stage_now", stage=turn.say(f"home.stage.{now}")),
+            first_few(turn.locale, fresh or plan.open),
+            look_ahead(plan),
+        )
+
+    def outgrow(self, child: milestones.Child | None) -> str:
+        milestones.drop_child(self.turn.locale, self.home, child)
+        return self.turn.say("home.outgrown")
+
+    def prevent_falls(self, wanted: bool) -> str:
+        self.home.fall_prevention = wanted
+        falls = [task for task in self.plan().open if task.rule and task.rule.start == "falls"]
+        return spoken(
+            self.turn.say("home.falls_on" if wanted else "home.falls_off"), first_few(self.turn.locale, falls)
+        )
+
+    def _close(self, task_id: str) -> None:
+        self.home.done.add(task_id)
+        self.home.times.pop(task_id, None)
+        remove_reminder(self.turn.unit, task_id)
+        kind, _, item_id = task_id.partition(":")
+        if kind == "recall":
+            alerts.withdraw(self.turn.unit, item_id)
+            remove_reminder(self.turn.unit, f"remedy:{item_id}")
+
+    def finish(self, names: list[str]) -> str:
+        turn, plan = self.turn, self.plan()
+        tasks = list(
+            {task.id: task for task in (find_task(plan, name, finishing=True) for name in names)}.values()
+        )
+        for task in tasks:
+            if (
+                task.item
+                and not task.rule
+                and task.item.finding.verdict == "check the label"
+                and task.item.finding.ask
+            ):
+                raise Refusal("home.read_the_label", item=task.item.title)
+            self._close(task.id)
+        self.facts["done"] = [task.id for task in tasks]
+        still = [
+            task for task in plan.open if not task.rule and any(task.item is each.item for each in tasks)
+        ]
+        return spoken(
+            turn.say("home.finished", tasks=some(turn.locale, [f'"{task.text}"' for task in tasks], 2)),
+            turn.say("home.plan.up_next" if plan.open else "home.plan.clear"),
+            first_few(turn.locale, still or plan.open, 1),
+        )
+
+    def reopen(self, name: str) -> str:
+        task = find_task(self.plan(), name)
+        self.home.done.discard(task.id)
+        return self.turn.say("home.reopened", task=task.text)
+
+    def schedule(self, name: str, when: str) -> str:
+        turn, task = self.turn, find_task(self.plan(), name)
+        schedule = read_time(when, turn.unit.now, turn.person.zone, turn.locale.language, usual=USUAL_TIME)
+        if isinstance(schedule, Question):
+            self.facts |= {"needs": "when", "when_so_far": when, "task": task.id}
+            return schedule.speech
+        if schedule.repeats:
+            raise Refusal("home.just_once")
+        return turn.say("home.scheduled", task=task.text, when=self._remind(task, schedule))
+
+    def _remind(self, task: Task, schedule: Schedule) -> str:
+        turn = self.turn
+        reminder = add_reminder(turn.unit, turn.person, task.text, schedule, key=task.id)
+        at = self.home.times[task.id] = reminder.due or turn.unit.now
+        self.home.done.discard(task.id)
+        self.facts |= {"task": task.id, "at": at.isoformat()}
+        return moment(turn.locale, at, turn.unit.now, turn.person.zone)
+
+    def remedy(self, said: str, received: bool) -> str:
+        turn, item = self.turn, self._item(said)
+        if item.finding.verdict == "no recall found":
+            raise Refusal("home.no_remedy_due", item=item.title)
+        if received:
+            self._close(item.recall_task)
+            return turn.say("home.remedy_done", item=item.title)
+        item.remedy_requested = turn.unit.now
+        day = turn.person.local(turn.unit.now + FOLLOW_UP_AFTER).date()
+        what = turn.say("home.remedy_reminder", item=item.title)
+        add_reminder(
+            turn.unit, turn.person, what, Schedule(start=day, times=(USUAL_TIME,)), key=f"remedy:{item.id}"
+        )
+        self.facts["follow_up"] = day.isoformat()
+        return turn.say("home.remedy_requested", item=item.title, day=turn.locale.day(day))

@@ -1,0 +1,156 @@
+"""Saying and showing the plan, and the list of items."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from hearthside.base.cards import Card, Line, Section
+from hearthside.base.replies import Reply, spoken
+from hearthside.companion.times_schedule import moment
+from hearthside.home.inventory import in_full, room_name
+from hearthside.home.language import some
+from hearthside.home.plan import Plan, Task
+from hearthside.home.verdicts import verdict_key, what_to_do_button
+from hearthside.turns import Turn
+from hearthside.wording import Locale
+
+_MOST_SAID = 3
+_MOST_WORDS = 40
+
+
+def sentence(locale: Locale, task: Task) -> str:
+    return locale.say("home.sentence", text=task.text[:1].upper() + task.text[1:])
+
+
+def first_few(locale: Locale, tasks: Sequence[Task], most: int = _MOST_SAID) -> str:
+    said: list[str] = []
+    for task in tasks[:most]:
+        if said and len(spoken(*said, task.text).split()) > _MOST_WORDS:
+            break
+        said.append(sentence(locale, task))
+    return spoken(*said)
+
+
+def task_facts(plan: Plan, task: Task) -> dict[str, Any]:
+    facts: dict[str, Any] = {"id": task.id, "task": task.text, "room": task.room}
+    if task.rule:
+        facts["source"] = {"agency": task.rule.source.agency, "url": task.rule.source.url}
+    elif task.item:
+        facts |= {"verdict": task.item.finding.verdict, "recall": task.item.finding.number}
+    if at := plan.home.times.get(task.id):
+        facts["at"] = at.isoformat()
+    return facts
+
+
+def _line(turn: Turn, plan: Plan, task: Task) -> Line:
+    at = plan.home.times.get(task.id)
+    when = at and moment(turn.locale, at, turn.unit.now, turn.person.zone)
+    cited = task.rule and turn.say("home.plan.source", agency=task.rule.source.agency)
+    line: Line = {"text": task.text}
+    if detail := " · ".join(part for part in (when, cited) if part):
+        line["detail"] = detail
+    if turn.contact:
+        return line
+    if task.item and not task.rule:
+        line["action"] = what_to_do_button(turn.locale, task.item.id)
+    else:
+        line["action"] = {
+            "label": turn.say("home.plan.done"),
+            "tool": "update_home",
+            "arguments": {"done": [task.id]},
+        }
+    return line
+
+
+def plan_card(turn: Turn, plan: Plan, tasks: Sequence[Task], coming: Sequence[Task] = ()) -> Card:
+    """The most urgent few, then room by room."""
+    groups = {turn.say("home.plan.first"): list(tasks[:_MOST_SAID])}
+    for task in tasks[_MOST_SAID:]:
+        groups.setdefault(room_name(turn.locale, task.room).capitalize(), []).append(task)
+    if coming:
+        groups[turn.say("home.plan.ahead", stage=turn.say(f"home.stage.{plan.next_stage}"))] = list(coming)
+    sections: list[Section] = [
+        {"style": "rows", "heading": heading, "lines": [_line(turn, plan, task) for task in group]}
+        for heading, group in groups.items()
+        if group
+    ]
+    recalled = any(task.item and not task.rule and task.item.finding.serious for task in tasks)
+    card: Card = {
+        "kind": "plan",
+        "tone": "red" if recalled else "neutral",
+        "label": turn.say("home.plan.label", count=len(tasks)),
+        "title": turn.say("home.plan.title"),
+        "sections": sections,
+        "actions": [],
+    }
+    if not turn.contact and any(task.rule and task.rule.supply for task in tasks):
+        card["actions"].append(
+            {"label": turn.say("home.plan.supplies"), "tool": "order_supplies", "arguments": {}}
+        )
+    return card
+
+
+def look_ahead(plan: Plan, most: int = 1) -> str | None:
+    if not plan.coming:
+        return None
+    stage = plan.locale.say(f"home.stage.{plan.next_stage}")
+    return spoken(plan.locale.say("home.plan.next", stage=stage), first_few(plan.locale, plan.coming, most))
+
+
+def plan_facts(plan: Plan, tasks: Sequence[Task]) -> dict[str, Any]:
+    return {
+        "stages": plan.stages,
+        "fall_prevention": plan.falls,
+        "tasks": [task_facts(plan, task) for task in tasks],
+        "finished": len(plan.tasks) - len(plan.open),
+        "next_stage": plan.next_stage,
+        "coming": [task_facts(plan, task) for task in plan.coming],
+    }
+
+
+def plan_reply(turn: Turn, plan: Plan, room: str | None = None) -> Reply:
+    tasks = [task for task in plan.open if room in (None, task.room)]
+    guessed = plan.stages and not plan.home.children and not turn.contact
+    if room:
+        key = "home.plan.room" if tasks else "home.plan.room_clear"
+        speech = spoken(turn.say(key, room=room_name(turn.locale, room)), first_few(turn.locale, tasks))
+    else:
+        speech = spoken(
+            turn.say("home.plan.open", count=len(tasks)) if len(tasks) > 1 else None,
+            first_few(turn.locale, tasks) or turn.say("home.plan.clear"),
+            turn.say("home.plan.ask_stage") if guessed else look_ahead(plan),
+        )
+    return Reply(speech, plan_facts(plan, tasks), plan_card(turn, plan, tasks, () if room else plan.coming))
+
+
+def ahead_reply(turn: Turn, plan: Plan) -> Reply:
+    speech = look_ahead(plan, _MOST_SAID) or turn.say("home.plan.nothing_ahead")
+    return Reply(speech, plan_facts(plan, plan.open), plan_card(turn, plan, (), plan.coming))
+
+
+def items_reply(turn: Turn, plan: Plan, room: str | None) -> Reply:
+    locale, home = turn.locale, plan.home
+    items = sorted(
+        (item for item in home.items if room in (None, item.room)), key=lambda item: item.finding.rank
+    )
+    if not items:
+        return Reply(turn.say("home.no_items"), {"items": []})
+    rooms: dict[str, list[Line]] = {}
+    for item in items:
+        verdict = turn.say(f"recalls.verdict.{verdict_key(item.finding.verdict)}")
+        detail = " · ".join(part for part in (verdict, item.model, item.came_from) if part)
+        heading = room_name(locale, item.room or "everywhere").capitalize()
+        rooms.setdefault(heading, []).append({"text": item.title, "detail": detail})
+    names = some(locale, [in_full(locale, home, item) for item in items], 4)
+    urgent = [task for task in plan.open if not task.rule and task.item in items]
+    card: Card = {
+        "kind": "items",
+        "tone": "neutral",
+        "title": turn.say("home.items_title"),
+        "sections": [{"style": "rows", "heading": name, "lines": rows} for name, rows in rooms.items()],
+        "actions": [],
+    }
+    shown = {"id", "name", "brand", "model", "room", "came_from"}
+    facts = [item.model_dump(include=shown) | {"verdict": item.finding.verdict} for item in items]
+    return Reply(
+        spoken(turn.say("home.items", items=names), first_few(locale, urgent, 2)), {"items": facts}, card
+    )

@@ -1,0 +1,71 @@
+""" "What should I do?", about one item, in words that are enough with no screen."""
+
+from hearthside.base.replies import Reply, spoken
+from hearthside.home import quotes
+from hearthside.home.plan import Plan
+from hearthside.home.plan_views import first_few, task_facts
+from hearthside.home.records import Belonging, Finding
+from hearthside.home.verdicts import headline, verdict_reply
+from hearthside.recalls import Notice, check
+from hearthside.recalls.library import holdings
+from hearthside.turns import Turn
+from hearthside.wording import Locale
+
+_OFFERS = ("refund", "repair", "replace")
+
+
+def _remedy(locale: Locale, notice: Notice) -> str:
+    """The notice's own first sentence where it can be said, and what is offered if that leaves it out."""
+    opening = quotes.opening(locale, notice, notice.remedy, 35)
+    options = " ".join(notice.remedy_options).lower()
+    offers = [each for each in _OFFERS if each in options]
+    offered = None
+    if not all(each in (opening or "").lower() for each in offers):
+        listed = locale.listed([locale.say(f"recalls.offer.{each}") for each in offers], "or")
+        offered = locale.say("recalls.offered", offers=listed)
+    more = notice.remedy.cut_off or len(quotes.whole_sentences(notice.remedy)) > bool(opening)
+    rest = "recalls.cut_off" if notice.remedy.cut_off else "recalls.more_steps"
+    return spoken(opening, offered, locale.say(rest) if more else None) or locale.say("recalls.no_remedy")
+
+
+def _anchored(plan: Plan, item: Belonging, notice: Notice | None) -> bool | None:
+    """None where anchoring has nothing to do with it."""
+    tasks = [
+        task for task in (*plan.tasks, *plan.ahead) if task.item is item and task.id.startswith("anchor")
+    ]
+    if tasks or (notice and quotes.tips_over(notice)):
+        return any(task.startswith("anchor") and task.endswith(f":{item.id}") for task in plan.home.done)
+    return None
+
+
+def what_to_do(turn: Turn, plan: Plan, item: Belonging) -> Reply:
+    locale, index = turn.locale, holdings(turn.unit).index
+    result = check(index, item.item)
+    reply = verdict_reply(turn.unit, locale, item, result)
+    notice = result.recalls[0].notice if result.match == "confirmed" else None
+    anchored = _anchored(plan, item, notice)
+    own = [task for task in plan.open if task.item is item and task.rule]
+    reply.facts |= {"anchored": anchored, "tasks": [task_facts(plan, task) for task in own]}
+    if item.recall_task in plan.home.done:
+        reply.speech = spoken(
+            turn.say("recalls.dealt_with"),
+            quotes.how_to_reach(locale, notice) if notice else None,
+            first_few(locale, own, 2),
+        )
+    elif notice:
+        asked = item.remedy_requested and locale.day(turn.person.local(item.remedy_requested))
+        reply.speech = spoken(
+            headline(locale, item.title, Finding.of(result)),
+            None
+            if anchored is None
+            else turn.say("recalls.anchored" if anchored else "recalls.not_anchored"),
+            turn.say("recalls.requested", day=asked)
+            if asked
+            else None
+            if item.finding.ban
+            else _remedy(locale, notice),
+            quotes.how_to_reach(locale, notice),
+        )
+    elif result.verdict == "no recall found" and own:
+        reply.speech = spoken(first_few(locale, own, 2), reply.speech)
+    return reply

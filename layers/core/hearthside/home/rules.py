@@ -1,0 +1,42 @@
+"""The plan's rules and their sources."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from hearthside.home.language import data
+from hearthside.home.records import STAGES, Stage
+
+
+class Source(BaseModel, extra="forbid"):
+    agency: str
+    title: str
+    url: str
+    status: Literal["read", "cited"]
+
+
+class Rule(BaseModel, extra="forbid"):
+    id: str
+    start: Stage | Literal["falls", "everyone"]
+    last: Stage = STAGES[-1]
+    room: str
+    urgency: int
+    source: Source
+    items: tuple[str, ...] = ()
+    always: bool = False
+    from_memory: bool = False
+    supply: str | None = None
+    also: str = ""
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        if self.start in ("falls", "everyone"):
+            return ()
+        return STAGES[STAGES.index(self.start) : STAGES.index(self.last) + 1]
+
+
+_SOURCES = data("sources")
+RULES = tuple(
+    Rule.model_validate({**rule, "id": name, "source": _SOURCES[rule["source"]]})
+    for name, rule in data("rules").items()
+)
