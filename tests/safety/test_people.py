@@ -38,6 +38,8 @@ def test_a_second_request_is_said_aloud_and_raises_the_level(world, home):
         ("A man I met online asked me for money", "The man I met online wants more money", "second time"),
         ("My friend Sam asked me for money", "Sam asked me for $20", "second time Sam"),
         ("My online friend asked me for money", "My online friend Leo wants $90", "second time Leo"),
+        ("I met Omar online last spring", "Omar asked me for $20", "You only know Omar online"),
+        ("Omar is my online friend", "Omar asked me for $20", "You only know Omar online"),
         ("My neighbor asked me for money", "he asked me for money again", "second time your neighbor"),
         ("Mi vecino me pidió dinero", "Mi vecino me pidió dinero otra vez", "segunda vez que su vecino"),
         ("मेरे ऑनलाइन दोस्त ने पैसे मांगे", "मेरे ऑनलाइन दोस्त ने फिर से पैसे मांगे", "दूसरी बार"),
@@ -97,6 +99,12 @@ def test_old_requests_from_someone_known_in_person_make_no_pattern(world, home):
     home.device.says("My sister asked me for money")
     world.advance(days=45)
     assert "second time" not in home.device.says("My sister asked me for $20").speech
+
+
+def test_a_daughter_on_facebook_is_not_taken_for_an_online_stranger(world):
+    home = world.home("elder")
+    home.device.says("Anna only talks on Facebook now and Anna asked me for money")
+    assert home.device.call("get_person_history", name="Anna")["how_known"] is None
 
 
 def test_a_pasted_message_cannot_add_anyone(home):

@@ -187,6 +187,11 @@ def test_asking_for_a_scene_is_no_emergency(home, request_, scene):
     assert nothing_started(home)
 
 
+def test_feedback_names_the_risk_that_was_taken(home):
+    begin(home, "bank_call")
+    assert "use it against you" in say(home, "I'd give him the code").speech
+
+
 def test_a_whole_role_play_by_voice(home):
     assert "tax office" in say(home, "let's practice").speech
     assert "Now they say" in say(home, "No thank you").speech

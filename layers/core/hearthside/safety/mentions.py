@@ -69,12 +69,13 @@ def _asker(turn: Turn, words: list[str], known: Sequence[Acquaintance]) -> tuple
     written = {words_of(name)[0]: name for name in _CAPITALISED.findall(turn.words)}
     familiar = {word for other in known for word in name_words(other.name or "")}
     introduced = {end for _, end in talk.get("named", [])}
+    met = {end for _, end in talk.get("met", [])} | {start - 1 for start, _ in talk.get("is_my", [])}
     barred = _places("talk", "no_name", words) | set(range(end - length, end))
     barred |= {end for _, end in talk.get("not_the_asker", [])}
-    # A capital alone makes a name only just after the role, or just before the verb.
+    # A capital alone makes a name only beside a role, a verb of asking, "met" or "is my".
     nearby = range(max(0, end - length - 3), verb) if role else range(verb)
     for at in reversed(nearby):
-        likely = words[at] in written and (at >= verb - 2 or (role and at == end))
+        likely = words[at] in written and (at >= verb - 2 or (role and at == end) or at in met)
         if at not in barred and (likely or words[at] in familiar or at in introduced):
             first = at - 1
             has_two = first >= 0 and first not in barred and words[first] in (familiar | written.keys())
@@ -113,8 +114,11 @@ def _last_talked_of(turn: Turn, words: list[str], known: Sequence[Acquaintance])
     last = known[0]
     clear = turn.unit.now - last.mentioned < _STILL_TALKING or ("again" in talk and len(known) == 1)
     # The words do not name them, so a worry about a contact could otherwise be sent to that contact.
-    is_contact = pointed_to(turn.unit.need(Circle).contacts, last.label(turn.locale))
-    return last if clear and not is_contact else None
+    return last if clear and not _is_contact(turn, last) else None
+
+
+def _is_contact(turn: Turn, other: Acquaintance) -> bool:
+    return bool(pointed_to(turn.unit.need(Circle).contacts, other.label(turn.locale)))
 
 
 def _signed_by(words: list[str], known: Sequence[Acquaintance]) -> Acquaintance | None:
@@ -125,12 +129,14 @@ def _signed_by(words: list[str], known: Sequence[Acquaintance]) -> Acquaintance 
 
 @before_turn
 def _remember_requests(turn: Turn) -> None:
-    if turn.tool not in _TELLING or turn.grade.urgent or not (wishes := wishes_in(turn.grade.signs)):
+    wishes = wishes_in(turn.grade.signs)
+    online = turn.source == "said" and "online_only" in turn.grade.signs
+    if turn.tool not in _TELLING or turn.grade.urgent or not (wishes or online):
         return
     words, known = words_of(turn.words), known_to(turn.unit, turn.person.id)
     other = _signed_by(words, known) if turn.source == "pasted" else _spoken_of(turn, words, known)
-    if other:
-        if turn.source == "said":
-            online = other.role == "online_friend" or "online_only" in turn.grade.signs
-            other.known = other.known or how_known(words) or ("online" if online else None)
+    # That someone is known only online is worth keeping before they ask for anything, if they have a name.
+    if other and (wishes or (other.name and how_known(words) == "online")):
+        if turn.source == "said" and not other.known and not _is_contact(turn, other):
+            other.known = how_known(words) or ("online" if other.role == "online_friend" else None)
         note(turn, other, wishes)
