@@ -11,10 +11,13 @@ from tests.support.running import Server
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server(tmp_path_factory):
     assert STATIC.is_dir(), "Build the pages first: make pages"
-    with Server(tmp_path_factory.mktemp("data"), "--demo") as server:
+    with (
+        Server(tmp_path_factory.mktemp("data"), "--demo") as server,
+        httpx.Client(base_url=server.url, trust_env=False, timeout=30) as server.http,
+    ):
         yield server
 
 
@@ -51,7 +54,7 @@ def visit(browser, server):
 @pytest.fixture
 def home(visit, server):
     def home(kind, **options):
-        demo = httpx.post(f"{server.url}/api/demo", json={"kind": kind}, trust_env=False).json()
+        demo = server.http.post("/api/demo", json={"kind": kind}).json()
         screen = Screen(visit(f"/#token={demo['token']}", **options), server, demo)
         expect(screen.page.locator(".clock")).to_be_visible()
         return screen

@@ -4,6 +4,14 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from hearthside import wiring
+from hearthside.accounts.households import Household
+from hearthside.base.unit import transact
+from hearthside.circle.alarm import raise_late
+from hearthside.safety.grades import Grade
+from hearthside.settings import Settings
+from tests.support.world import SCREEN, Host
+
 AXE = Path(__file__).parents[2] / "ui_resources/node_modules/axe-core/axe.min.js"
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
@@ -97,8 +105,26 @@ class Screen:
 
     def api(self, path, **body):
         headers = {"authorization": f"Bearer {self.demo['token']}"}
-        reply = self.page.request.post(self.server.url + path, data=body, headers=headers)
-        assert reply.ok, reply.text()
+        self.server.http.post(path, json=body, headers=headers).raise_for_status()
+
+    def call(self, tool, token="token", /, **arguments):
+        """Set a scene from another host, saying yes to whatever it asks."""
+        result = Host(self.server, self.demo[token], SCREEN).call(tool, **arguments)
+        assert not result.failed, result.speech
+        return self.call("confirm", token, yes=True, **result.ticket) if result.ticket else result
+
+    def waiting(self):
+        return Host(self.server, self.demo["token"], SCREEN).read("home://waiting")["waiting"]
+
+    def worry_a_model(self):
+        """Leave what a background review leaves when it finds an emergency after the turn has ended."""
+
+        def worry(unit):
+            raise_late(unit, unit.need(Household).people[0], Grade("red", True, "fall", (), "model"), [])
+
+        services = wiring.build(Settings(), self.server.data, self.server.url, offline=True)
+        transact(services, self.demo["household"], worry)
+        self.look()
 
     def advance(self, seconds):
         self.api("/api/demo/advance", seconds=seconds)
@@ -109,4 +135,5 @@ class Screen:
         self.page.evaluate("dispatchEvent(new Event('online'))")
 
     def messages(self):
-        return self.server.messages(self.demo["household"])
+        """Every message written so far, delivered or not."""
+        return Host(self.server, self.demo["token"], SCREEN).call("get_my_people")["recent_messages"]

@@ -14,7 +14,7 @@ def test_a_warning_offers_a_message_and_yes_delivers_it_once(visit, server):
     with page.expect_navigation():
         press(page.get_by_role("button", name="Sam decides"))
     token = page.evaluate("localStorage['hearthside.device']")
-    sam = Screen(page, server, {"token": token, "household": token[3:19]})
+    sam = Screen(page, server, {"token": token})
 
     sam.say(SCAM)
     expect(sam.card).to_have_class(re.compile("yellow|red"))
@@ -48,5 +48,7 @@ def test_an_emergency_is_action_first_and_green_never_says_safe(home):
     assert "9 1 1" in sam.played()
 
     sam.say("my coworker invited me to lunch")
+    expect(sam.caption).not_to_contain_text("911")
+    sam.say("my coworker invited me to lunch, is that okay?")
     expect(sam.card).to_have_class(re.compile("green"))
-    assert not re.search(r"\bsafe\b", sam.card.inner_text() + sam.caption.inner_text(), re.IGNORECASE)
+    assert not re.search(r"\bsafe\b", sam.card.inner_text() + sam.played(), re.IGNORECASE)

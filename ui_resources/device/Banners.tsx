@@ -1,7 +1,7 @@
 import { Bell, TriangleAlert, Volume2, WifiOff } from "lucide-preact";
 import { forget, page, say } from "../shared/page";
 import { dismiss, heard, type Notice, notices, unblock, wordsOf } from "./announcer";
-import { press } from "./conversation";
+import { press, slow } from "./conversation";
 import { scene } from "./scene";
 import { reach, TOKEN_KEY } from "./session";
 import { soundBlocked } from "./voice";
@@ -30,12 +30,13 @@ export function Banners() {
   const emergency = page.value.numbers[0]?.number ?? "";
   return (
     <div class="banners" aria-live="polite">
-      {reach.value === "down" && !scene.value?.numbers && (
+      {reach.value === "down" && !(scene.value?.numbers && !scene.value.call) && (
         <div class="banner">
           <WifiOff />
           <p>{say("device.offline", { emergency })}</p>
         </div>
       )}
+      {slow.value && reach.value === "up" && <p class="banner">{say("device.slow", { emergency })}</p>}
       {reach.value === "signed_out" && (
         <div class="banner red">
           <p>{say("device.unlinked")}</p>

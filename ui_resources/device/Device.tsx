@@ -9,7 +9,7 @@ import { looks, notices } from "./announcer";
 import { pasting } from "./appliance";
 import { Banners } from "./Banners";
 import { Composer } from "./Composer";
-import { callForHelp } from "./conversation";
+import { callForHelp, pending } from "./conversation";
 import { Exchange } from "./Exchange";
 import { Guide } from "./Guide";
 import { Idle } from "./Idle";
@@ -17,7 +17,7 @@ import { PasteBox } from "./PasteBox";
 import { collectMessages, messages, Phone } from "./Phone";
 import { Settings } from "./Settings";
 import { isUrgent, lately, scene } from "./scene";
-import { log } from "./session";
+import { log, reach } from "./session";
 import { speaker } from "./voice";
 
 function closePasteBox(): void {
@@ -31,6 +31,7 @@ export function Device({ home }: { home: Home }) {
   const { developer } = preferences.value;
   const hasSide = home.on_screen || developer;
   const shown = scene.value;
+  const asking = reach.value === "up" && pending.value.at(-1)?.asked;
   const alarm = notices.value.find(({ item }) => item.kind === "emergency")?.item;
 
   useEffect(() => {
@@ -103,6 +104,7 @@ export function Device({ home }: { home: Home }) {
             {speaker.saying.value}
           </p>
         )}
+        {asking && !speaker.saying.value && <p class="asking">{asking}</p>}
         <p class="unseen" role="status" lang={shown?.language}>
           {shown?.speech}
         </p>

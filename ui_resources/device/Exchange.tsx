@@ -6,6 +6,7 @@ import { CardFrame } from "../kit/CardFrame";
 import { sentences } from "../kit/speaker";
 import { page, say } from "../shared/page";
 import { preferences, theme } from "../shared/preferences";
+import { heard, notices } from "./announcer";
 import { giveUp, pending, pressOnCard } from "./conversation";
 import { Numbers } from "./Numbers";
 import { clear, type Scene } from "./scene";
@@ -36,9 +37,11 @@ function useHostContext(language: string) {
 
 function Caption({ scene, language }: { scene: Scene; language: string }) {
   const retrying = reach.value === "down" && pending.value.length > 0;
+  const unheard = notices.value.find((notice) => notice.scene === scene.key && notice.state === "shown");
   function done() {
+    if (unheard) void heard(unheard.item);
     speaker.stop();
-    giveUp();
+    if (retrying) giveUp();
     clear();
   }
   return (
@@ -56,9 +59,9 @@ function Caption({ scene, language }: { scene: Scene; language: string }) {
           <Volume2 />
           {say("device.again")}
         </button>
-        <button type="button" class="button quiet" onClick={done}>
+        <button type="button" class={unheard ? "button" : "button quiet"} onClick={done}>
           {!retrying && <Check />}
-          {say(retrying ? "device.stop_trying" : "device.done")}
+          {say(retrying ? "device.stop_trying" : unheard ? "device.got_it" : "device.done")}
         </button>
       </div>
     </div>

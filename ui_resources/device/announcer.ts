@@ -102,11 +102,17 @@ async function announce(item: Waiting): Promise<void> {
   const others = notices.value.filter((notice) => !same(notice.item, item));
   notices.value = [{ item, state: "shown" as const, scene: key }, ...others].slice(0, MOST_NOTICES);
   if (item.kind === "emergency") lately.emergency = Date.now();
+  // The time ran out, so the question that is on the screen no longer stands.
+  const counting = factsOf(scene.value?.call?.result).card?.countdown_seconds !== undefined;
+  if (item.kind === "emergency" && !item.card && counting)
+    show({ speech: say("device.help.tap_a_number"), numbers: true });
   mention(call);
   announcing = item;
   const outcome = await speak(wordsOf(item), undefined, item.kind === "emergency");
   if (announcing === item) announcing = undefined;
-  if (outcome === "interrupted") dismiss(item);
+  // Cut short, it will be said again, unless the person cut it short by saying that they have read it.
+  const read = notices.value.some((notice) => same(notice.item, item) && notice.state !== "shown");
+  if (outcome === "interrupted" && !read) dismiss(item);
   if (outcome !== "played") return;
   await heard(item);
   listenForReply(item.speech, asCall(item, true));

@@ -24,9 +24,13 @@ interface Turn {
 }
 
 const RETRY_MS = 3000;
+const SLOW_MS = 7000;
+const ALERT_LASTS_MS = 3_600_000;
 
 /** Requests that have had no answer yet. Each is tried until it gets one or the person gives it up. */
-export const pending = signal<AbortController[]>([]);
+export const pending = signal<{ stop: AbortController; asked?: string }[]>([]);
+/** An answer is overdue, and the words may have been an emergency. */
+export const slow = signal(false);
 /** Counts the turns that have ended, for whatever should look again after one. */
 export const turns = signal(0);
 
@@ -35,6 +39,7 @@ let state: unknown = null;
 let unseenByHost: Call | undefined;
 let newest = 0;
 let byVoice = false;
+let toldAt = 0;
 
 export function answerOf(call: Call): Answer {
   const { speech = "", language } = factsOf<{ language?: string }>(call.result);
@@ -59,9 +64,10 @@ export function listenForReply(speech: string, call?: Call): void {
 
 function unanswered(error: unknown, asked?: string): void {
   const emergency = page.value.numbers[0]?.number ?? "";
-  const speech = say(error instanceof SignedOut ? "device.signed_out" : "device.no_connection", {
-    emergency,
-  });
+  // After an alert has gone out, "nobody has been told" would be untrue.
+  const offline =
+    Date.now() - toldAt < ALERT_LASTS_MS ? "device.no_connection_since" : "device.no_connection";
+  const speech = say(error instanceof SignedOut ? "device.signed_out" : offline, { emergency });
   lost(error);
   void present({ speech, asked, numbers: true });
 }
@@ -88,10 +94,16 @@ async function take(attempt: () => Promise<Answer>, asked?: string): Promise<Ans
   lately.acted = Date.now();
   speaker.stop();
   listener.cancel();
-  pending.value = [...pending.value, stop];
+  pending.value = [...pending.value, { stop, asked }];
+  const overdue = setTimeout(() => {
+    slow.value = true;
+  }, SLOW_MS);
   const before = scene.value;
   const answer: Answer | undefined = await persist(attempt, stop.signal, asked);
-  pending.value = pending.value.filter((each) => each !== stop);
+  clearTimeout(overdue);
+  slow.value = false;
+  pending.value = pending.value.filter((each) => each.stop !== stop);
+  if (factsOf<{ told?: string[] }>(answer?.call?.result).told?.length) toldAt = Date.now();
   // Answers can cross. An emergency's is always shown, and no slower answer may cover it.
   const covering = scene.value !== before && factsOf(scene.value?.call?.result).urgent;
   if (answer && (isUrgent(answer) || (mine === newest && !covering))) void present(answer);
@@ -100,13 +112,14 @@ async function take(attempt: () => Promise<Answer>, asked?: string): Promise<Ans
 }
 
 export function giveUp(): void {
-  for (const each of pending.value) each.abort();
+  for (const each of pending.value) each.stop.abort();
   pending.value = [];
 }
 
 export async function send(text: string, source: Source = "said", spoken = false): Promise<void> {
   // A yes belongs to the question that was on the screen when it was said.
-  const ticket = ticketOf(scene.value?.call?.result);
+  const before = scene.value;
+  const ticket = ticketOf(before?.call?.result);
   const asked = source === "said" ? text : say(`device.asked.${source}`);
   byVoice = spoken;
   await take(async () => {
@@ -115,21 +128,28 @@ export async function send(text: string, source: Source = "said", spoken = false
     state = turn.state;
     unseenByHost = undefined;
     for (const { direction, message } of turn.frames) log.add("host", direction === "sent", message);
+    // Asking to hear a question again leaves it open.
+    if (ticket && turn.speech === before?.speech && !turn.calls.some(({ result }) => ticketOf(result))) {
+      return { ...before, asked };
+    }
     if (turn.answer === null) {
-      return { speech: turn.speech, language: turn.language, call: worthShowing(turn.calls), asked };
+      return { speech: turn.speech, language: turn.language, call: worthShowing(turn), asked };
     }
     return { ...(await direct("confirm", { yes: turn.answer, ...ticket })), asked };
   }, asked);
 }
 
-function worthShowing(calls: Call[]): Call | undefined {
-  const drawn = calls.filter(({ result }) => factsOf(result).card);
+function worthShowing({ calls, speech }: Turn): Call | undefined {
+  const drawn = calls.filter(({ result }) => {
+    const { card, speech: own = "" } = factsOf(result);
+    // The host has every turn graded. Finding nothing is worth a card only when that is the answer.
+    return card && (card.kind !== "risk" || card.tone !== "green" || speech.includes(own));
+  });
   return (
     drawn.findLast(({ result }) => ticketOf(result)) ??
     drawn.find(({ result }) => factsOf(result).urgent) ??
     drawn.find(({ result }) => factsOf(result).card?.tone === "red") ??
-    drawn.at(-1) ??
-    calls.at(-1)
+    drawn.at(-1)
   );
 }
 

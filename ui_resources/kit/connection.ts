@@ -1,5 +1,6 @@
 /** An MCP client that connects on first use, and again after a failure. */
 
+import "./strict";
 import {
   type CallToolResult,
   Client,
@@ -9,7 +10,6 @@ import {
 } from "@modelcontextprotocol/client";
 import type { McpUiResourceMeta } from "@modelcontextprotocol/ext-apps";
 import { getToolUiResourceUri, RESOURCE_MIME_TYPE } from "@modelcontextprotocol/ext-apps/app-bridge";
-import { config } from "zod";
 import type { FrameLog } from "./frames";
 
 export interface Call {
@@ -24,9 +24,6 @@ export interface View extends McpUiResourceMeta {
 
 /** The server refused the token. */
 export class SignedOut extends Error {}
-
-// Otherwise the SDK's validator tries `eval`, which a strict page reports as a violation.
-config({ jitless: true });
 
 const PATIENCE = { timeout: 10_000 };
 

@@ -1,0 +1,225 @@
+"""The device as an appliance: speaking first, the help button, no connection, voice, shares and settings."""
+
+import io
+import json
+import re
+import wave
+
+from playwright.sync_api import expect
+
+from tests.browser.screen import KITCHEN, PHONE, press
+from tests.support.running import until
+
+RECOGNISER = """
+window.toHear = [];
+window.SpeechRecognition = class {
+  start() {
+    const words = toHear.shift();
+    setTimeout(() => { if (words) this.onresult({ results: [[{ transcript: words }]] }); this.onend(); });
+  }
+  stop() {}
+};
+"""
+NO_RECOGNISER = "window.SpeechRecognition = window.webkitSpeechRecognition = undefined;"
+
+
+def test_a_note_is_not_heard_until_it_has_played_and_playing_it_is_no_check_in(home):
+    ruth = home("elder")
+    before = ruth.call("get_status", "family_token")["last_heard"]
+    ruth.page.evaluate("voice.blocked = true")
+    ruth.call("leave_note", "family_token", text="I'll call after lunch.")
+    ruth.look()
+    expect(ruth.card).to_contain_text("I'll call after lunch.")
+    unblock = ruth.button("Tap here so that I can speak")
+    expect(unblock).to_be_visible()
+    assert [item["kind"] for item in ruth.waiting()] == ["note"]
+
+    ruth.page.evaluate("voice.blocked = false")
+    with ruth.page.expect_response("**/api/heard"):
+        unblock.click()
+    assert ruth.played().count("I'll call after lunch.") == 1
+    assert ruth.waiting() == []
+    assert ruth.call("get_status", "family_token")["last_heard"] == before
+
+
+def test_with_sound_off_a_note_counts_as_read_only_after_a_press(home):
+    ruth = home(
+        "elder", script="try { localStorage['hearthside.preferences'] = '{\"aloud\":false}' } catch {}"
+    )
+    ruth.call("leave_note", "family_token", text="See you on Sunday.")
+    ruth.look()
+    expect(ruth.card).to_contain_text("See you on Sunday.")
+    assert (len(ruth.waiting()), ruth.played()) == (1, "")
+    with ruth.page.expect_response("**/api/heard"):
+        ruth.button("Got it").click()
+    assert ruth.waiting() == []
+
+
+def test_it_polls_every_thirty_seconds_when_idle_and_quickly_in_an_incident(home):
+    ruth = home("elder", script="window.polls = []; const wait = setTimeout; "
+                "window.setTimeout = (run, ms, ...rest) => (polls.push(ms), wait(run, ms, ...rest));")  # fmt: skip
+    ruth.page.wait_for_function("() => polls.includes(30000)")
+    assert not ruth.page.evaluate("polls.splice(0).includes(2000)")
+    ruth.button("Get help").click()
+    expect(ruth.card).to_contain_text("Anna now")
+    (incident,) = ruth.call("get_status", "family_token")["incidents"]
+    ruth.call("respond_to_incident", "family_token", incident=incident["id"], response="take")
+    expect(ruth.notice.first).to_contain_text("Anna saw the alert and says they are on it.")
+    expect(ruth.page.get_by_role("link", name="Emergency 911")).to_be_visible()
+    assert not ruth.page.evaluate("polls.includes(30000)")
+
+
+def test_the_countdown_shows_and_silence_runs_the_plan(home):
+    ruth = home("elder", viewport=KITCHEN)
+    ruth.worry_a_model()
+    expect(ruth.card.get_by_role("timer")).to_have_text(re.compile(r"^(30|[12]\d)$"))
+    assert "Are you okay?" in ruth.played()
+    assert ruth.messages() == []
+    ruth.advance(31)
+    expect(ruth.notice).to_contain_text("Anna now")
+    expect(ruth.card.get_by_role("timer")).to_have_count(0)
+
+
+def test_the_help_button_works_with_no_connection_and_keeps_trying(home):
+    ruth = home("elder", viewport=PHONE, service_workers="allow")
+    ruth.page.wait_for_function("() => navigator.serviceWorker.controller")
+    ruth.page.context.set_offline(True)
+    ruth.page.reload()
+    press(ruth.button("Get help"))
+    expect(ruth.caption).to_contain_text("nobody has been told")
+    expect(ruth.page.get_by_role("link", name="Emergency 911")).to_have_attribute("href", "tel:911")
+    expect(ruth.page.get_by_role("link", name="Anna")).to_have_attribute("href", "tel:12025550140")
+    assert ruth.messages() == []
+
+    ruth.page.context.set_offline(False)
+    expect(ruth.card).to_contain_text("Anna now")
+    assert "Anna" in {message["to"] for message in ruth.messages()}
+
+
+def test_an_emergency_said_offline_is_not_lost_or_covered_by_later_words(home):
+    ruth = home("elder")
+    ruth.page.context.set_offline(True)
+    ruth.say("I fell and I can't get up")
+    ruth.say("hello")
+    expect(ruth.page.get_by_role("link", name="Emergency 911")).to_be_visible()
+    ruth.page.context.set_offline(False)
+    expect(ruth.card).to_contain_text("Anna now")
+    expect(ruth.page.locator(".composer.thinking")).to_have_count(0)
+    expect(ruth.caption).to_contain_text("911")
+
+
+def test_an_unlinked_device_says_so_and_still_shows_the_numbers(home):
+    ruth = home("elder")
+    ruth.page.evaluate("localStorage['hearthside.device'] = localStorage['hearthside.device'] + 'x'")
+    ruth.page.reload()
+    ruth.button("Get help").click()
+    expect(ruth.caption).to_contain_text("no longer linked, so nobody has been told")
+    expect(ruth.page.get_by_role("link", name="Anna")).to_be_visible()
+    ruth.button("Link it again").click()
+    expect(ruth.page.get_by_role("heading", name="Link this device")).to_be_visible()
+
+
+def test_a_whole_exchange_by_voice_needs_one_tap(home):
+    sam = home("independent", script=RECOGNISER)
+    sam.page.evaluate("toHear.push('tell Maya that I will be late', 'yes')")
+    sam.button("Talk").click()
+    expect(sam.phone.locator(".bubble")).to_contain_text("will be late")
+
+
+def test_with_no_recogniser_it_records_and_the_server_transcribes(home):
+    sam = home("independent", script=NO_RECOGNISER, permissions=["microphone"])
+    heard = []
+
+    def transcribe(route):
+        heard.append(route.request.post_data_buffer)
+        route.fulfill(json={"text": "who are my people"})
+
+    sam.page.route("**/host/transcribe", transcribe)
+    sam.button("Talk").click()
+    sam.page.wait_for_timeout(2500)  # The browser's test microphone beeps in real time.
+    sam.button("Finish").click()
+    expect(sam.card).to_contain_text("Maya")
+    with wave.open(io.BytesIO(heard[0])) as recording:
+        assert (recording.getframerate(), recording.getnchannels()) == (16_000, 1)
+        assert any(recording.readframes(recording.getnframes()))
+
+
+def test_a_share_fills_the_paste_box_and_is_checked_only_when_asked(home):
+    sam = home("independent", service_workers="allow")
+    sam.page.wait_for_function("() => navigator.serviceWorker.controller")
+    target = sam.server.http.get("/manifest.json").json()["share_target"]
+    text = "<b>URGENT</b> your account is locked. Send the code we texted you and pay $50 in gift cards now"
+    sam.page.evaluate(
+        """([{ action, method, enctype, params }, value]) => {
+          const form = Object.assign(document.createElement("form"), { action, method, enctype });
+          form.append(Object.assign(document.createElement("input"), { name: params.text, value }));
+          document.body.appendChild(form).submit();
+        }""",
+        [target, text],
+    )
+    expect(sam.page.get_by_label("Paste the words here")).to_have_value(text)
+    with sam.page.expect_request("**/host/turn") as turn:
+        sam.button("Check this message").click()
+    assert turn.value.post_data_json["source"] == "pasted"
+    expect(sam.card).to_contain_text("scam")
+
+
+def test_a_picture_is_shrunk_and_its_words_go_to_the_host(home):
+    priya = home("parent")
+    priya.button("Check something").click()
+    picker = priya.page.locator("input[type=file]")
+    picker.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": b"not a picture"})
+    priya.button("Check this product label").click()
+    expect(priya.page.locator(".sheet .problem")).to_contain_text("I can't open that picture")
+
+    # The upload is real. Reading it needs an optional extra, so the reading is scripted.
+    priya.page.route(
+        "**/api/images/*", lambda route: route.fulfill(json={"state": "read", "text": "MODEL 12"})
+    )
+    picker.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": priya.page.screenshot()})
+    with priya.page.expect_response("**/api/images") as upload, priya.page.expect_request("**/turn") as turn:
+        priya.button("Check this product label").click()
+    assert (upload.value.ok, upload.value.request.headers["content-type"]) == (True, "image/jpeg")
+    assert [turn.value.post_data_json[key] for key in ("text", "source")] == ["MODEL 12", "label"]
+
+
+def test_language_and_pace_are_chosen_in_settings(home):
+    ruth = home("elder")
+    ruth.button("Settings").click()
+    ruth.page.get_by_label("Slower").check()
+    until(lambda: ruth.page.evaluate("voice.rates") == [0.75])
+    ruth.page.get_by_label("Español").click()
+    expect(ruth.button("Pedir ayuda")).to_be_visible()
+    ruth.page.reload()
+    ruth.button("Pedir ayuda").click()
+    expect(ruth.card).to_contain_text("Emergencia")
+    assert ruth.page.evaluate("[document.documentElement.lang, voice.rates[0]]") == ["es", 0.75]
+
+
+def test_a_card_is_sandboxed_and_the_developer_view_masks_its_secret(home):
+    sam = home("independent")
+    assert "token" not in sam.page.url
+    sam.button("Settings").click()
+    sam.page.get_by_label("Show the developer view").check()
+    markup = "I typed <img src=x onerror=alert(1)> today"
+    with sam.page.expect_response("**/host/turn") as turn:
+        sam.say(f"tell Maya that {markup}")
+    secret = turn.value.json()["calls"][-1]["result"]["_meta"]["hearthside/ticket"]["secret"]
+    expect(sam.card.locator(".quote")).to_contain_text(markup)
+
+    _, sandbox, card = sam.page.frames
+    assert sandbox.url.startswith(f"http://localhost:{sam.server.port}/")
+    reached = card.evaluate(
+        """async (url) => Promise.all([() => localStorage, () => top.document, () => parent.document,
+            () => fetch(url, { mode: "no-cors" })].map(async (reach) => {
+              try { return Boolean(await reach()); } catch { return false; } }))""",
+        f"{sam.server.url}/health",
+    )
+    assert reached == [False] * 4
+
+    sam.on_card("Yes").click()
+    frames = sam.page.locator(".inspector")
+    expect(frames).to_contain_text(re.compile("server.*tools/call confirm.*card.*ui/initialize.*host"))
+    frames.evaluate("list => list.querySelectorAll('details').forEach((row) => { row.open = true; })")
+    expect(frames).to_contain_text(json.dumps({"secret": "••••••"}, ensure_ascii=False)[1:-1])
+    assert secret not in frames.inner_text()
