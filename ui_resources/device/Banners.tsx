@@ -1,9 +1,9 @@
 import { Bell, TriangleAlert, Volume2, WifiOff } from "lucide-preact";
-import { forget, page, say } from "../shared/page";
+import { page, say } from "../shared/page";
 import { dismiss, heard, type Notice, notices, unblock, wordsOf } from "./announcer";
 import { press, slow } from "./conversation";
 import { scene } from "./scene";
-import { reach, TOKEN_KEY } from "./session";
+import { leave, reach } from "./session";
 import { soundBlocked } from "./voice";
 
 function Announcement({ item, state, scene: key }: Notice) {
@@ -40,7 +40,7 @@ export function Banners() {
       {reach.value === "signed_out" && (
         <div class="banner red">
           <p>{say("device.unlinked")}</p>
-          <button type="button" class="button" onClick={() => forget(TOKEN_KEY)}>
+          <button type="button" class="button" onClick={leave}>
             {say("device.link_again")}
           </button>
         </div>

@@ -1,22 +1,40 @@
 /** The demo's guided story. Its steps do only what a visitor could do by hand, and move the clock. */
 
-import { ArrowLeft, ArrowRight, ExternalLink, FastForward, Play } from "lucide-preact";
-import { useState } from "preact/hooks";
+import {
+  ArrowLeft,
+  ArrowRight,
+  ClipboardPaste,
+  ExternalLink,
+  FastForward,
+  MessageCircle,
+} from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import { ticketOf } from "../card/shape";
 import { request } from "../shared/api";
-import { explain, type Home, refresh, type Step, say } from "../shared/page";
-import { lookSoon } from "./announcer";
+import { explain, type Home, page, refresh, type Step, say } from "../shared/page";
+import { lookSoon, notices } from "./announcer";
 import { send } from "./conversation";
 import { Suggestions } from "./Idle";
-import { clear } from "./scene";
-import { familyLink, token } from "./session";
+import { clear, scene } from "./scene";
+import { familyLink, leave, token } from "./session";
+import { speaker } from "./voice";
 
-async function perform({ say: words, paste, seconds }: Step): Promise<void> {
-  if (words) await send(words);
-  if (paste) await send(paste, "pasted");
-  if (!seconds) return;
-  clear();
-  await request("/api/demo/advance", token, { seconds });
+const ICONS = {
+  say: MessageCircle,
+  yes: MessageCircle,
+  paste: ClipboardPaste,
+  skip: FastForward,
+  family: ExternalLink,
+};
+
+async function skip(place: number): Promise<void> {
+  // How far away a check-in is depends on what has been said since the page was loaded.
   await refresh(token);
+  await request("/api/demo/advance", token, { seconds: page.value.home?.demo?.story[place]?.seconds });
+  await refresh(token);
+  speaker.stop();
+  clear();
+  notices.value = [];
   lookSoon(0);
 }
 
@@ -26,17 +44,30 @@ export function Guide({ demo, reveal }: { demo: NonNullable<Home["demo"]>; revea
   const [problem, setProblem] = useState("");
   const step = demo.story[place];
   const family = familyLink();
+  const answered = step?.does === "yes" && !ticketOf(scene.value?.call?.result);
+  const Icon = ICONS[step?.does ?? "say"];
 
-  async function play(played: Step) {
+  // The visitor may have tapped Yes on the card.
+  useEffect(() => {
+    if (answered && !busy) setPlace(place + 1);
+  }, [answered, busy, place]);
+
+  async function play({ does, words }: Step) {
     if (busy) return;
-    setBusy(true);
-    reveal();
-    const failure = await perform(played).then(() => "", explain);
-    setProblem(failure);
-    setBusy(false);
-    if (!failure) setPlace(place + 1);
+    if (does === "family") window.open(family, "_blank", "noopener");
+    else {
+      setBusy(true);
+      reveal();
+      const done = does === "skip" ? skip(place) : send(words, does === "paste" ? "pasted" : "said");
+      const failure = await done.then(() => "", explain);
+      setProblem(failure);
+      setBusy(false);
+      if (failure) return;
+    }
+    setPlace(place + 1);
   }
 
+  const back = () => setPlace(place - (demo.story[place - 1]?.does === "yes" ? 2 : 1));
   return (
     <section class="guide panel stack" aria-label={say("stories.title")}>
       <div class="guide-title">
@@ -46,11 +77,11 @@ export function Guide({ demo, reveal }: { demo: NonNullable<Home["demo"]>; revea
           class="button quiet round"
           aria-label={say("stories.back")}
           disabled={!place}
-          onClick={() => setPlace(place - 1)}
+          onClick={back}
         >
           <ArrowLeft />
         </button>
-        <span class="soft">
+        <span class="soft place">
           {Math.min(place + 1, demo.story.length)}/{demo.story.length}
         </span>
         <button
@@ -64,30 +95,29 @@ export function Guide({ demo, reveal }: { demo: NonNullable<Home["demo"]>; revea
         </button>
       </div>
       <p aria-live="polite">{step?.note ?? say("stories.end")}</p>
-      {step && !step.family && (
+      {step ? (
         <button type="button" class="button primary step" aria-disabled={busy} onClick={() => play(step)}>
-          {step.seconds ? <FastForward /> : <Play />}
-          {step.label}
+          <Icon />
+          {step.words ?? say("stories.family")}
         </button>
+      ) : (
+        <Suggestions lines={demo.lines} />
       )}
       {problem && (
         <p class="problem" role="alert">
           {problem}
         </p>
       )}
-      {family && (
-        <a
-          class={step?.family ? "button primary step" : "family-link"}
-          href={family}
-          target="_blank"
-          rel="noreferrer"
-          onClick={() => step?.family && setPlace(place + 1)}
-        >
-          {say("stories.family")}
-          <ExternalLink />
-        </a>
-      )}
-      {!step && <Suggestions lines={demo.lines} />}
+      <div class="row links">
+        {family && step?.does !== "family" && (
+          <a href={family} target="_blank" rel="noreferrer">
+            {say("family_page.title")}
+          </a>
+        )}
+        <button type="button" onClick={leave}>
+          {say("device.settings.other_home")}
+        </button>
+      </div>
     </section>
   );
 }

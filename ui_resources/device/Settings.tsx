@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { request } from "../shared/api";
 import { Choice } from "../shared/Choice";
-import { explain, forget, type Home, page, refresh, say } from "../shared/page";
+import { explain, type Home, page, refresh, say } from "../shared/page";
 import { prefer, preferences } from "../shared/preferences";
 import { Sheet } from "./Sheet";
-import { FAMILY_LINK_KEY, TOKEN_KEY, token } from "./session";
+import { leave, token } from "./session";
 import { speak } from "./voice";
 
 function named<T>(topic: string, options: Record<string, T>): [T, string][] {
@@ -59,7 +59,6 @@ function Reading({ people }: { people: Home["people"] }) {
 export function Settings({ home, close }: { home: Home; close(): void }) {
   const { aloud, pace, textSize, theme, developer } = preferences.value;
   const [leaving, setLeaving] = useState(false);
-  const leave = () => forget(TOKEN_KEY, FAMILY_LINK_KEY);
   return (
     <Sheet title={say("device.settings.title")} close={close}>
       <div class="settings">

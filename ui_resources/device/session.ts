@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { Connection, SignedOut } from "../kit/connection";
 import { FrameLog } from "../kit/frames";
 import { takeToken } from "../shared/api";
+import { forget } from "../shared/page";
 
 export const TOKEN_KEY = "hearthside.device";
 export const FAMILY_LINK_KEY = "hearthside.demo-family";
@@ -27,4 +28,8 @@ export function lost(error: unknown): void {
 export function familyLink(): string | undefined {
   const family = localStorage.getItem(FAMILY_LINK_KEY);
   return family?.split(".")[0] === token.split(".")[0] ? `/family/#token=${family}` : undefined;
+}
+
+export function leave(): void {
+  forget(TOKEN_KEY, FAMILY_LINK_KEY);
 }

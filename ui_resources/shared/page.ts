@@ -6,11 +6,9 @@ import { Refused, request, stored, Unavailable } from "./api";
 
 export interface Step {
   note: string;
-  label: string;
-  say?: string;
-  paste?: string;
+  does: "say" | "paste" | "yes" | "skip" | "family";
+  words: string;
   seconds?: number;
-  family?: boolean;
 }
 
 export interface Home {

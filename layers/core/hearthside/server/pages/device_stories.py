@@ -1,21 +1,41 @@
 """The lines that the device suggests, and the demo's guided story for each kind of home."""
 
+from datetime import timedelta
 from typing import Any
 
 from hearthside.accounts.households import Person
 from hearthside.base.unit import Unit
+from hearthside.circle.check_ins import watch_of
 from hearthside.wording import Locale, sentences
 
 
-def _numbered(locale: Locale, table: str) -> list[str]:
-    return [locale.say(key) for key in sentences(locale.language) if key.startswith(f"stories.{table}.")]
+def _table(locale: Locale, name: str) -> dict[str, str]:
+    prefix = f"stories.{name}."
+    return {key.removeprefix(prefix): locale.say(key) for key in sentences("en") if key.startswith(prefix)}
 
 
 def suggestions(person: Person, locale: Locale) -> list[str]:
     """Real homes see these too, so none may raise an alarm or put words in the person's mouth."""
-    return _numbered(locale, f"{(person.kinds or ['elder'])[0]}.suggestions")
+    return list(_table(locale, f"{(person.kinds or ['elder'])[0]}.suggestions").values())
+
+
+def _skips(unit: Unit, person: Person) -> dict[str, timedelta]:
+    watch = watch_of(unit, person)
+    missed = watch.expected + watch.grace - unit.now if watch.expected else timedelta(days=1)
+    return {
+        "minutes": timedelta(minutes=10),
+        "days": timedelta(days=3),
+        "silence": min(max(missed, timedelta()), timedelta(days=6)) + timedelta(minutes=1),
+    }
 
 
 def guide(unit: Unit, person: Person, locale: Locale) -> dict[str, Any]:
-    kind = person.kinds[0]
-    return {"kind": kind, "lines": _numbered(locale, f"{kind}.lines"), "story": []}
+    kind, skips = person.kinds[0], _skips(unit, person)
+    steps: dict[str, dict[str, Any]] = {}
+    for key, text in _table(locale, f"{kind}.step").items():
+        name, part = key.split(".")
+        step = steps.setdefault(name, {"does": "family"})
+        step |= {"note": text} if part == "note" else {"does": part, "words": text}
+        if part == "skip":
+            step["seconds"] = round(skips[name].total_seconds())
+    return {"kind": kind, "story": [*steps.values()], "lines": [*_table(locale, f"{kind}.lines").values()]}
