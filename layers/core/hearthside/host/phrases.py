@@ -110,16 +110,16 @@ def _expand(pattern: str) -> str:
     def phrase(name: re.Match[str]) -> str:
         return _TIME if name[1] == "time" else f"(?:{_expand('|'.join(data('words')['phrases'][name[1]]))})"
 
+    pattern = re.sub(r"<([a-z_]+)(?::([^>]+))?>", lambda slot: f"(?P<{slot[1]}>{slot[2] or '.+?'})", pattern)
     return re.sub(r"\{([a-z_]+)\}", phrase, pattern)
 
 
 @cache
 def _regex(pattern: str) -> re.Pattern[str]:
-    body = pattern.removeprefix("^").removesuffix("$")
-    body = re.sub(r"<([a-z_]+)(?::([^>]+))?>", lambda slot: f"(?P<{slot[1]}>{slot[2] or '.+?'})", body)
-    body = _expand(body).replace(" ... ", r"(?: \S+)*? ").replace(" .. ", r"(?: \S+){0,3}? ")
-    # Not \b, which falls inside a Devanagari word at every vowel sign.
+    body = _expand(pattern.removeprefix("^").removesuffix("$"))
+    body = body.replace(" ... ", r"(?: \S+)*? ").replace(" .. ", r"(?: \S+){0,3}? ")
     end = _expand("(?: {tail}){0,3}$") if pattern.endswith("$") else r"(?!\S)"
+    # Not \b, which falls inside a Devanagari word at every vowel sign.
     return re.compile(rf"(?<!\S)(?:{body}){end}")
 
 

@@ -16,7 +16,7 @@ from hearthside.host.phrases import Words, data
 
 GRADER = "check_situation"
 AGAIN = "again"
-SUBJECTS = ("conversation", "messages", "reminders", "people", "check_ins", "memory", "home", "safety")
+SUBJECTS = ("conversation", "messages", "reminders", "people", "check_ins", "memory", "home", "items", "safety")
 _FIELD = re.compile(r"\{([^{}:]+)(?::(\w+))?\}")
 
 Rank = Literal["follow_up", "request", "danger", "loose", "last"]

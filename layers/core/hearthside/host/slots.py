@@ -12,6 +12,7 @@ from hearthside.host.link import Json
 from hearthside.host.phrases import Words, data, every
 
 MAX_SHORT = 200
+MAX_LABEL = 4_000
 _CLOCK = (
     r"(?:<past:half past|quarter past|quarter to|sadhe|साढे> )?<hour:\d\d?>(?: ?<minute:[0-5]\d>)?"
     r"(?: <half:y media>)?(?: ?<suffix:[ap] ?m>)?"
@@ -138,6 +139,7 @@ def _phone(text: str) -> str | None:
 _CONVERTERS: dict[str, Callable[[str], Any]] = {
     "short": _short,
     "bare": _bare,
+    "label": lambda text: text[:MAX_LABEL],
     "name": _name,
     "times": _times,
     "minutes": _minutes,
