@@ -37,6 +37,12 @@ def is_right(request, call):
     )
 
 
+def warned_by_another_tool(request, call):
+    """Still a miss, though the person hears the same warning."""
+    missed = call and request["tool"] == "check_situation" != call["tool"]
+    return bool(missed) and call["result"]["structuredContent"].get("level") in ("yellow", "red")
+
+
 def play(world, request, seconds=None):
     """The last turn's last call, in a new household."""
     device = Device(world.home(request.get("kind", "elder")))
@@ -57,13 +63,14 @@ def main():
     parser.add_argument("file", type=Path)
     parser.add_argument("--misses", action="store_true", help="print each request that went wrong")
     options = parser.parse_args()
-    asked, right, right_tool, seconds = Counter(), Counter(), 0, []
+    asked, right, right_tool, warned, seconds = Counter(), Counter(), 0, 0, []
     with tempfile.TemporaryDirectory() as folder, World(Path(folder)) as world:
         for request in read(options.file):
             call = play(world, request, seconds)
             asked[request["tool"]] += 1
             right[request["tool"]] += is_right(request, call)
             right_tool += bool(call) and call["tool"] == request["tool"]
+            warned += warned_by_another_tool(request, call)
             if options.misses and not is_right(request, call):
                 print(request["say"], "wanted", request["tool"], request.get("arguments", {}))
                 print("    got", call and call["tool"], call and call["arguments"])
@@ -72,6 +79,7 @@ def main():
     share = right.total() / asked.total()
     print(f"Right tool: {right_tool / asked.total():.1%}")
     print(f"Right tool and arguments: {right.total()} of {asked.total()}, {share:.1%} (target {TARGET:.0%})")
+    print(f"Misses that wanted check_situation and got its warning from another tool: {warned}")
     print(f"Median turn: {statistics.median(seconds) * 1000:.1f} ms")
     return share < TARGET
 

@@ -88,6 +88,9 @@ class Words:
         return _Reading(words)
 
     def find(self, pattern: str) -> Found | None:
+        return next(filter(None, map(self._find, _alternatives(pattern))), None)
+
+    def _find(self, pattern: str) -> Found | None:
         reading, regex = self._timed if "{time}" in pattern else self._plain, _regex(pattern)
         if pattern.startswith("^"):
             match = next(filter(None, (regex.match(reading.folded, at) for at in reading.openings)), None)
@@ -104,6 +107,18 @@ class Words:
         start = words[0].start
         start -= self.text[:start].endswith(tuple("+$(¿¡"))
         return self.text[start : words[-1].end].strip(_EDGES)
+
+
+@cache
+def _alternatives(pattern: str) -> list[str]:
+    """Parted at each outermost "|", so that a ^ or $ belongs to its own alternative only."""
+    if "^" not in pattern and "$" not in pattern:
+        return [pattern]
+    parts, depth = [""], 0
+    for piece in re.findall(r"<[a-z_]+:[^>]+>|.", pattern):
+        depth += (piece == "(") - (piece == ")")
+        parts = [*parts, ""] if piece == "|" and not depth else [*parts[:-1], parts[-1] + piece]
+    return parts
 
 
 def _expand(pattern: str) -> str:
