@@ -9,17 +9,17 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
-from hearthside.host import slots
+from hearthside.host import intents, slots
 from hearthside.host.conversation import Conversation, Topic
 from hearthside.host.link import Json
 from hearthside.host.phrases import Words, data
 
 GRADER = "check_situation"
 AGAIN = "again"
-SUBJECTS = ("conversation", "messages", "reminders", "people", "check_ins", "memory", "home", "items", "safety")
+SUBJECTS = ("conversation", "messages", "reminders", "people", "check_ins", "memory", "home", "items", "safety", "guesses")
 _FIELD = re.compile(r"\{([^{}:]+)(?::(\w+))?\}")
 
-Rank = Literal["follow_up", "request", "danger", "loose", "last"]
+Rank = Literal["follow_up", "request", "hint", "guess", "loose"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ class Rule(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     rank: Rank = "request"
-    say: list[str]
+    guess: str | None = None
+    say: list[str] = [r"\S+"]
     also: list[str] = []
     unless: list[str] = []
     question: bool = False
@@ -69,6 +70,7 @@ def rules() -> list[Rule]:
 def warm() -> None:
     """Compile every pattern now, so that the first person to speak does not wait."""
     silence = Words("")
+    intents.guess(silence)
     for rule in rules():
         for pattern in (*rule.say, *rule.also, *rule.unless, *rule.find):
             silence.find(pattern)
@@ -93,16 +95,23 @@ def plan(text: str, source: str, conversation: Conversation, home: Json | None =
     if source == "pasted":
         return grading(text, source)
     words, topic = Words(text), conversation.topic
+    guess = cache(lambda: intents.guess(words))
     for rule in rules():
         if rule.when.get("source", "said") != source or not _follows(rule, topic):
             continue
-        if rule.question and "?" not in text:
+        if (rule.question and "?" not in text) or (rule.guess and rule.guess != guess()):
             continue
         for found in _matches(rule, words):
-            known = {**found, "text": text, "last": topic and topic.model_dump()}
+            known = {**found, "text": text, "capitalised": slots.capitalised(text), "last": topic and topic.model_dump()}
             if step := _step(rule, known, topic, home or {}):
                 return step
     return Step("share_moment", {"text": text}) if source == "said" else grading(text, source)
+
+
+def is_request(words: Words) -> bool:
+    """Whether a pattern takes these words, so that they are never guessed at."""
+    plain = (rule for rule in rules() if rule.rank == "request" and not rule.question)
+    return any(True for rule in plain for _ in _matches(rule, words))
 
 
 def _at(path: str, known: Any) -> Any:
@@ -162,7 +171,7 @@ def _step(rule: Rule, known: Json, topic: Topic | None, home: Json) -> Step | No
         return Step(chosen.tool, chosen.arguments, certain=True) if chosen else None
     tool = _fill(rule.tool, known, home)
     arguments = {**(topic.arguments if topic and rule.keep else {}), **_fill(rule.arguments, known, home)}
-    if not tool or any(name not in arguments for name in rule.needs):
+    if not tool or any(arguments.get(name) in (None, []) for name in rule.needs):
         return None
     certain, listen = rule.certain or rule.rank == "follow_up", {"text": known["text"]}
     if missing := next((name for name in rule.ask if name not in arguments), None):

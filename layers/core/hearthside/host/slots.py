@@ -12,6 +12,7 @@ from hearthside.host.link import Json
 from hearthside.host.phrases import Words, data, every
 
 MAX_SHORT = 200
+MAX_LISTED = 10
 MAX_LABEL = 4_000
 _CLOCK = (
     r"(?:<past:half past|quarter past|quarter to|sadhe|साढे> )?<hour:\d\d?>(?: ?<minute:[0-5]\d>)?"
@@ -49,6 +50,19 @@ def _bare(text: str) -> str | None:
 def _name(text: str) -> str | None:
     name = re.sub(r"['’]s$", "", _bare(text) or "")
     return (name.title() if name.islower() else name) or None
+
+
+def _list(text: str) -> list[str] | None:
+    """ "A crib, a swing and two gates" as three things. A "pack and play" stays one."""
+    parts = re.split(r"(?i),| (?:and|y|aur|और) (?!play|glide|lock|decker|doug)", text[: MAX_SHORT * 5])
+    bare = (re.sub(r"(?i)^(?:(?:and|an?|the|our|my|some|una?|el|la) )+", "", part.strip()) for part in parts)
+    return list(filter(None, map(_short, bare)))[:MAX_LISTED] or None
+
+
+def capitalised(text: str) -> str | None:
+    """The first name that a capital letter marks out in the middle of a sentence."""
+    found = re.search(r"(?<=[a-z,] )(?!Alexa|Hearthside|\w+day)[A-Z][a-z]+", text[:500])
+    return found[0] if found else None
 
 
 def _in_digits(text: str) -> str:
@@ -140,6 +154,7 @@ _CONVERTERS: dict[str, Callable[[str], Any]] = {
     "short": _short,
     "bare": _bare,
     "label": lambda text: text[:MAX_LABEL],
+    "list": _list,
     "name": _name,
     "times": _times,
     "minutes": _minutes,
