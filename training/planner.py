@@ -47,7 +47,10 @@ def learn(lines):
     counts = Counter(feature for _, features in lines for feature in features)
     known = {name: row for row, name in enumerate(sorted(name for name in counts if counts[name] >= 4))}
     labels = sorted({label for label, _ in lines})
-    rows = [(labels.index(label), sorted(known[each] for each in found if each in known)) for label, found in lines]
+    rows = [
+        (labels.index(label), sorted(known[each] for each in found if each in known))
+        for label, found in lines
+    ]
     table, seen = np.zeros((len(known), len(labels))), np.full((len(known), len(labels)), 0.3)
     random = np.random.default_rng(0)
     for place in np.concatenate([random.permutation(len(rows)) for _ in range(EPOCHS)]):

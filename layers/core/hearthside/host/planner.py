@@ -16,7 +16,18 @@ from hearthside.host.phrases import Words, data
 
 GRADER = "check_situation"
 AGAIN = "again"
-SUBJECTS = ("conversation", "messages", "reminders", "people", "check_ins", "memory", "home", "items", "safety", "guesses")
+SUBJECTS = (
+    "conversation",
+    "messages",
+    "reminders",
+    "people",
+    "check_ins",
+    "memory",
+    "home",
+    "items",
+    "safety",
+    "guesses",
+)
 _FIELD = re.compile(r"\{([^{}:]+)(?::(\w+))?\}")
 
 Rank = Literal["follow_up", "request", "hint", "guess", "loose"]
@@ -102,10 +113,20 @@ def plan(text: str, source: str, conversation: Conversation, home: Json | None =
         if (rule.question and "?" not in text) or (rule.guess and rule.guess != guess()):
             continue
         for found in _matches(rule, words):
-            known = {**found, "text": text, "capitalised": slots.capitalised(text), "last": topic and topic.model_dump()}
+            known = found | _always_known(text, conversation)
             if step := _step(rule, known, topic, home or {}):
                 return step
     return Step("share_moment", {"text": text}) if source == "said" else grading(text, source)
+
+
+def _always_known(text: str, conversation: Conversation) -> Json:
+    asked = conversation.exchanges[-1].reply if conversation.exchanges else ""
+    return {
+        "text": text,
+        "capitalised": slots.capitalised(text),
+        "chosen": slots.pick(slots.offered(asked), text),
+        "last": conversation.topic and conversation.topic.model_dump(),
+    }
 
 
 def is_request(words: Words) -> bool:

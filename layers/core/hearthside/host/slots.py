@@ -130,6 +130,11 @@ def _last_day(text: str, home: Json) -> str | None:
     return str(day)
 
 
+def offered(question: str) -> list[str]:
+    """The options in "Who do you mean: Anna or David?"."""
+    return re.split(r", | (?:or|o|ya|या) ", question.partition(": ")[2].rstrip("?")) if ": " in question else []
+
+
 def pick(options: Any, text: str) -> Any:
     """The option that "the second one" or "the last" means."""
     place = _choice("place", text)
