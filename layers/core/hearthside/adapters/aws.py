@@ -1,10 +1,14 @@
 """AWS clients with timeouts that suit someone who is waiting."""
 
+import threading
 from functools import cache
 from typing import Any
 
 import boto3
 from botocore.config import Config
+
+# A boto3 session is not thread-safe, though the clients that it makes are.
+_MAKING = threading.Lock()
 
 
 @cache
@@ -16,4 +20,5 @@ def client(service: str, *, read_seconds: float = 3, attempts: int = 1) -> Any:
         retries={"mode": "standard", "total_max_attempts": attempts},
         max_pool_connections=32,
     )
-    return boto3.client(service, config=config)  # type: ignore[call-overload]
+    with _MAKING:
+        return boto3.client(service, config=config)  # type: ignore[call-overload]

@@ -1,6 +1,8 @@
 """Options and set-up that the commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 from pydantic import BaseModel, ValidationError
@@ -14,7 +16,9 @@ from hearthside.settings import Settings
 
 DEFAULT_PORT = 8700
 
-data_option = click.option(
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_folder_option = click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
     default=click.get_app_dir("hearthside"),
@@ -22,7 +26,22 @@ data_option = click.option(
     show_default=True,
     help="The folder that holds the households.",
 )
+_stack_option = click.option(
+    "--stack",
+    envvar="HEARTHSIDE_STACK",
+    expose_value=False,
+    callback=lambda ctx, parameter, name: ctx.meta.update(stack=name),
+    help="Use this deployed stack, such as Hearthside, in place of the folder.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def data_option(command: Command) -> Command:
+    return _folder_option(_stack_option(command))
+
+
+def chosen_stack() -> str | None:
+    return click.get_current_context().meta.get("stack")
 
 
 class Served(BaseModel):
@@ -33,6 +52,12 @@ class Served(BaseModel):
 
 
 def open_services(data: Path, serving: Served | None = None) -> Services:
+    if stack := chosen_stack():
+        from hearthside.adapters import deployed
+
+        if serving:
+            raise click.UsageError("A stack serves itself. Leave out --stack, and unset HEARTHSIDE_STACK.")
+        return deployed.build(deployed.settings_of(deployed.outputs(stack)), data / "copies")
     try:
         settings = Settings()
     except ValidationError as invalid:
