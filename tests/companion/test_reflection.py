@@ -3,15 +3,20 @@ import pytest
 from hearthside.base import work
 from hearthside.base.services import ModelFailed
 from hearthside.companion.reflection import MomentWords, Reflection
+from hearthside.safety.concerns import Concern
 
 SAID = "Our Arjun has a cricket match on Saturday and I shall take a flask of tea along"
 
 
 class Claude:
+    concern = None
+
     def __init__(self):
         self.answer, self.asked, self.meanwhile = None, 0, lambda: None
 
     def ask(self, instructions, untrusted, shape, *, jpeg=None):
+        if shape is Concern and self.concern:
+            return self.concern
         self.asked += shape is Reflection
         if shape is not Reflection or self.answer is None:
             raise ModelFailed("NoAnswer")
@@ -85,6 +90,12 @@ def test_claude_may_better_the_question_but_not_double_or_misdate_it(world, home
 
 def test_what_claude_finds_sensitive_is_taken_back(home):
     assert reflect(home, sensitive=True, manner="worried", memories=[{"text": "You like tea."}]) == []
+    assert home.family.call("get_family_picture")["mood"] == []
+
+
+def test_what_the_safety_review_raises_later_is_taken_back(home, claude):
+    claude.concern = Concern(level="red", category="scam")
+    assert reflect(home, manner="cheerful", memories=[{"text": "Arjun plays cricket."}]) == []
     assert home.family.call("get_family_picture")["mood"] == []
 
 

@@ -14,6 +14,7 @@ from hearthside.base.work import Errand, when_due
 from hearthside.circle.alarm import may_accuse, raise_late
 from hearthside.circle.contacts import Circle
 from hearthside.circle.naming import pointed_to
+from hearthside.companion.wariness import take_care_late
 from hearthside.safety.advice import advise
 from hearthside.safety.concerns import Concern
 from hearthside.safety.grades import Category, Grade, Source, higher
@@ -103,6 +104,7 @@ def _discard(unit: Unit, review: Review) -> None:
 
 
 def _act_on(unit: Unit, review: Review, concern: Grade) -> None:
+    held = unit.get(HeldWords, review.id)
     _discard(unit, review)
     raised = higher(review.floor, concern)
     if (raised.level, raised.urgent) == (review.floor.level, review.floor.urgent):
@@ -110,6 +112,8 @@ def _act_on(unit: Unit, review: Review, concern: Grade) -> None:
     if review.pretended is not None and (not raised.urgent or raised.category in review.pretended):
         return
     person = person_of(unit, review.person)
+    if held:
+        take_care_late(unit, person, held.text, raised)
     if raised.urgent and review.source == "pasted":
         # Anyone can send a message, so none may set off an alarm.
         say = person.locale.say
