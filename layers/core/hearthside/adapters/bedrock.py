@@ -48,7 +48,7 @@ class Bedrock:
         except BotoCoreError as error:
             raise ModelFailed(type(error).__name__) from None
         blocks = reply.get("output", {}).get("message", {}).get("content", [])
-        answers = [block["toolUse"]["input"] for block in blocks if "toolUse" in block]
+        answers = [block["toolUse"].get("input") for block in blocks if "toolUse" in block]
         if reply.get("stopReason") != "tool_use" or not answers:
             raise ModelFailed("NoAnswer")
         try:
