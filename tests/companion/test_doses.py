@@ -209,3 +209,13 @@ def test_a_reminder_not_to_take_something_is_never_a_dose(world, what):
     home.device.agree("set_reminder", what=what, when="4pm", medicine=True)
     world.advance(hours=1)
     assert f"Here is your reminder: {what}." in home.device.call("check_in").speech
+
+
+@pytest.mark.parametrize("name", ["blood thinner", "inhaler", "heart pills", "eye drops", "insulina"])
+def test_a_medicines_name_alone_raises_no_alarm(world, name):
+    home = world.home("parent")
+    assert (
+        home.device.agree("set_reminder", what=name, when="in ten minutes", medicine=True)["level"] == "green"
+    )
+    world.advance(minutes=10)
+    assert (say(home, "taken", what=name)["level"], states(home)) == ("green", ["taken"])

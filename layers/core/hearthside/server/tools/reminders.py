@@ -15,6 +15,8 @@ from hearthside.server.catalog import Short, Words, tool
 from hearthside.turns import Turn, before_turn
 from hearthside.wording.words import has_text
 
+LEAD_IN = "My reminder is called "
+
 Action = Literal[
     "list",
     "change",
@@ -44,7 +46,7 @@ def _grade_as_an_intention(turn: Turn) -> None:
             turn.grade = higher(turn.grade, meant)
 
 
-@tool("Set a reminder", roles=["person", "contact"], words=["what", "when"])
+@tool("Set a reminder", roles=["person", "contact"], words=["what", "when"], lead_in=LEAD_IN)
 def set_reminder(
     turn: Turn,
     what: Annotated[Short, Field(description="What to be reminded of, in their words, without the time.")],
@@ -66,7 +68,12 @@ def set_reminder(
     return managing.set_one(turn, what, when, medicine)
 
 
-@tool("Manage reminders", roles=["person", "contact"], words=["text", "what", "when", "new_what"])
+@tool(
+    "Manage reminders",
+    roles=["person", "contact"],
+    words=["text", "what", "when", "new_what"],
+    lead_in=LEAD_IN,
+)
 def manage_reminders(
     turn: Turn,
     action: Action = "list",
