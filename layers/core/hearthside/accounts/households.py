@@ -10,6 +10,8 @@ from hearthside.base.records import Record, new_id
 from hearthside.base.unit import Unit
 from hearthside.wording import Locale
 
+MAX_PEOPLE = 8
+
 HomeKind = Literal["independent", "elder", "parent"]
 
 
@@ -46,6 +48,7 @@ class Person(BaseModel):
     locale: Locale = Locale()
     kinds: list[HomeKind] = []
     responder_card: ResponderCard = ResponderCard()
+    has_had_device: bool = False
 
     @property
     def zone(self) -> ZoneInfo:
@@ -60,9 +63,11 @@ class Household(Record):
     guarded = True
 
     id: str = ""
-    people: list[Person] = Field(max_length=8)
+    people: list[Person] = Field(max_length=MAX_PEOPLE)
     # A demo household is fictional: its messages reach only the on-screen phone.
     demo: bool = False
+    # A demo that a visitor made from the page, which has limits and expires.
+    visitor: bool = False
 
     def person(self, person_id: str) -> Person:
         return {person.id: person for person in self.people}[person_id]

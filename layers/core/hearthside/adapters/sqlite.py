@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -96,6 +96,24 @@ class SqliteStore:
         with self._connection() as db:
             for table in ("fleeting.rows", "main.rows"):
                 db.execute(f"DELETE FROM {table} WHERE expires<=?", (now,))
+
+    def back_up(self, file: Path) -> None:
+        file.touch(mode=0o600, exist_ok=False)
+        with self._connection() as db:
+            db.execute("VACUUM main INTO ?", (str(file),))
+
+    def restore(self, file: Path, *, keeping: Path) -> None:
+        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as saved:
+            try:
+                saved.execute("SELECT partition, sort, version, body, due, lane, expires FROM rows LIMIT 1")
+                whole = saved.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+            except sqlite3.DatabaseError:
+                whole = False
+            if not whole:
+                raise ValueError("not a backup")
+            self.back_up(keeping)
+            with self._connection() as db:
+                saved.backup(db)
 
     @staticmethod
     def _apply(db: sqlite3.Connection, write: Write) -> None:

@@ -62,10 +62,23 @@ class Scheduled(Record):
     """A record whose job runs when `due` passes on the household's clock."""
 
     lane: ClassVar[Lane] = "urgent"
+    # False for work that must run even for a person whose work is paused.
+    pausable: ClassVar[bool] = True
 
     due: AwareDatetime | None = None
     # Real epoch seconds: a lease measures a worker's life, which no demo clock moves.
     leased_until: float | None = None
+    # Fell due during a pause, and waits for it to be lifted.
+    parked: bool = False
+
+
+class Pause(Record):
+    """Stops the scheduled work of the person whose id it has or, with no id, the household's own."""
+
+    kind = "pause"
+
+    id: str = ""
+    since: AwareDatetime
 
 
 class Clock(Record):

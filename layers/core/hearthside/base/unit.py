@@ -96,6 +96,11 @@ class Unit:
         record = self._changes[key] if key in self._changes else self._parse(key)
         return None if record is None or (record.expires and record.expires <= self.now) else record
 
+    def load_row(self, row: Row) -> Record | None:
+        """The record in a row that was read by other means."""
+        self._rows.setdefault(row.key, row)
+        return self.load(row.key)
+
     def put(self, record: Record, *, partition: str | None = None) -> None:
         """Store the record as it stands at commit. One that this unit never looked for must be new."""
         self._changes[self._key(type(record), record.id, partition)] = record
@@ -136,7 +141,7 @@ class Unit:
         row = Row(key, secrets.randbits(62), record.model_dump_json())
         if record.expires:
             row = row._replace(expires=record.expires.timestamp() - self._ahead)
-        if isinstance(record, Scheduled) and record.due:
+        if isinstance(record, Scheduled) and record.due and not record.parked:
             due = max(record.due.timestamp() - self._ahead, record.leased_until or 0)
             row = row._replace(due=round(due, 3), lane=record.lane)
         return Write("put", key, self._version(key), row)

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from hearthside.base.cards import Card
 from hearthside.base.records import Record, timed_id
+from hearthside.base.replies import Reply
 from hearthside.base.unit import Unit
 
 # In the order that they are said. A device says "news" and "follow_up" only once the person has spoken.
-WaitingKind = Literal["emergency", "alert", "reminder", "note", "follow_up", "news", "nudge"]
-_ORDER: tuple[WaitingKind, ...] = ("emergency", "alert", "reminder", "note", "follow_up", "news", "nudge")
+WaitingKind = Literal["emergency", "alert", "reminder", "note", "question", "follow_up", "news", "nudge"]
+_ORDER: tuple[WaitingKind, ...] = get_args(WaitingKind)
 
 MAX_NEWS = 30
 
@@ -26,6 +27,10 @@ class Waiting:
     said: Callable[[], None]
     facts: dict[str, Any] = field(default_factory=dict)
     card: Card | None = None
+    # For a question that needs a yes. A check-in gives this reply in place of the speech.
+    ask: Callable[[], Reply] | None = None
+    # The ids of the only devices that may collect it.
+    only_on: list[str] | None = None
 
 
 Source = Callable[[Unit, str], Iterable[Waiting]]
@@ -38,8 +43,9 @@ def waits(source: Source) -> Source:
     return source
 
 
-def gather(unit: Unit, person: str) -> list[Waiting]:
+def gather(unit: Unit, person: str, device: str | None = None) -> list[Waiting]:
     found = [waiting for source in _SOURCES for waiting in source(unit, person)]
+    found = [each for each in found if not device or each.only_on is None or device in each.only_on]
     return sorted(found, key=lambda waiting: _ORDER.index(waiting.kind))
 
 
@@ -52,9 +58,18 @@ class News(Record):
     speech: str
     about: WaitingKind
     topic: str | None = None
+    only_on: list[str] | None = None
 
 
-def tell(unit: Unit, person: str, speech: str, about: WaitingKind = "news", topic: str | None = None) -> None:
+def tell(
+    unit: Unit,
+    person: str,
+    speech: str,
+    about: WaitingKind = "news",
+    topic: str | None = None,
+    *,
+    only_on: list[str] | None = None,
+) -> None:
     """Keep a sentence for the person's next check-in. It replaces unheard news on the same topic."""
     if topic:
         withdraw(unit, person, topic)
@@ -62,7 +77,15 @@ def tell(unit: Unit, person: str, speech: str, about: WaitingKind = "news", topi
         unit.delete(max(held, key=lambda news: _ORDER.index(news.about)))
     expires = unit.now + timedelta(days=14)
     unit.put(
-        News(id=timed_id(unit.now), person=person, speech=speech, about=about, topic=topic, expires=expires)
+        News(
+            id=timed_id(unit.now),
+            person=person,
+            speech=speech,
+            about=about,
+            topic=topic,
+            only_on=only_on,
+            expires=expires,
+        )
     )
 
 
@@ -75,6 +98,6 @@ def withdraw(unit: Unit, person: str, topic: str) -> None:
 @waits
 def _news(unit: Unit, person: str) -> Iterable[Waiting]:
     def waiting(news: News) -> Waiting:
-        return Waiting(news.id, news.about, news.speech, lambda: unit.delete(news))
+        return Waiting(news.id, news.about, news.speech, lambda: unit.delete(news), only_on=news.only_on)
 
     return [waiting(news) for news in unit.all(News) if news.person == person]

@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from hearthside.base.records import Scheduled
+from hearthside.base.limits import Rationed
+from hearthside.base.records import Pause, Scheduled
 from hearthside.base.services import Services
 from hearthside.base.store import Conflict, Key, Lane, StoreUnavailable, Write
 from hearthside.base.unit import Unit, transact
@@ -49,6 +50,8 @@ def run(services: Services, key: Key) -> bool:
 
     False means that the job failed and will be tried again.
     """
+    if services.model:
+        services = replace(services, model=Rationed(services.model, services, key.partition))
     try:
         errand = transact(services, key.partition, lambda unit: _start(unit, key))
         if errand:
@@ -107,6 +110,8 @@ def _start(unit: Unit, key: Key) -> Errand[Any] | None:
     row, real_now = unit.row(key), unit.services.clock().timestamp()
     if row is None or row.due is None or row.due > round(real_now, 3):
         return None
+    if _park_if_paused(unit, key):
+        return None
     record = _release(unit, key)
     if record is None:
         unit.drop(key)  # It expired while it waited.
@@ -115,6 +120,17 @@ def _start(unit: Unit, key: Key) -> Errand[Any] | None:
     if errand:
         record.due, record.leased_until = unit.now, real_now + errand.seconds
     return errand
+
+
+def _park_if_paused(unit: Unit, key: Key) -> bool:
+    pauses = {pause.id for pause in unit.all(Pause)}
+    record = unit.load(key) if pauses else None
+    if not isinstance(record, Scheduled) or not record.pausable:
+        return False
+    if "" in pauses or any(person in (getattr(record, "person", None), record.id) for person in pauses):
+        record.parked = True
+        unit.put(record)
+    return record.parked
 
 
 def _finish(unit: Unit, key: Key, record_outcome: Callable[[Unit, Any], None]) -> None:

@@ -49,6 +49,8 @@ class Contact(BaseModel):
     # The person lets them set check-in times, time away and reminders.
     may_manage: bool = False
     wants_summaries: bool = True
+    # Links made before the latest suspension stay dead after it.
+    suspensions: int = 0
 
     @property
     def locale(self) -> Locale:

@@ -6,7 +6,7 @@ from hearthside.accounts.households import person_of
 from hearthside.base.unit import Unit
 from hearthside.base.waiting import tell, withdraw
 from hearthside.circle.contacts import Circle, Contact
-from hearthside.circle.incidents import Ending, Incident, Told, open_incidents
+from hearthside.circle.incidents import Ending, Incident, LastDrill, Told, open_incidents
 from hearthside.circle.links import INCIDENT_LINK_LIFE
 from hearthside.circle.messages import Consent, Draft, Message, Purpose, post, usable
 from hearthside.wording import Locale
@@ -212,6 +212,7 @@ def _report_drill(unit: Unit, incident: Incident) -> None:
     )
     names = {contact.id: contact.name for contact, _ in contacts if not contact.is_responder}
     silent = [name for contact, name in names.items() if contact not in incident.passed]
+    unit.put(LastDrill(id=incident.person, at=unit.now, silent=silent))
     if silent:
         tell(unit, incident.person, locale.say("incidents.drill.gaps", names=locale.listed(silent)), "alert")
     else:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel
 
-from hearthside.base.records import Scheduled
+from hearthside.base.records import Record, Scheduled
 from hearthside.base.unit import Unit
 from hearthside.circle.contacts import Trigger
 from hearthside.circle.messages import Consent
@@ -30,6 +30,7 @@ class Told(BaseModel):
 
 class Incident(Scheduled):
     kind = "incident"
+    pausable = False
 
     person: str
     # The name in its messages: on a shared device, everyone who may have spoken.
@@ -89,6 +90,16 @@ class Incident(Scheduled):
 
     def was_told(self, contact: str | None) -> bool:
         return any(told.contact == contact for told in self.told)
+
+
+class LastDrill(Record):
+    """Its id is the person's."""
+
+    kind = "last_drill"
+
+    at: AwareDatetime
+    # The names of those who did not answer.
+    silent: list[str]
 
 
 def open_incidents(unit: Unit, person: str | None = None) -> list[Incident]:

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from hearthside.base.records import Record, digest
 from hearthside.base.unit import Unit
+from hearthside.circle.contacts import Contact
 
 INCIDENT_LINK_LIFE = timedelta(hours=48)
 SETTINGS_LINK_LIFE = timedelta(days=60)
@@ -23,13 +24,23 @@ class Link(Record):
     contact: str
     message: str
     incident: str | None = None
+    suspensions: int = 0
 
 
-def make_link(unit: Unit, contact: str, message: str, incident: str | None) -> str:
+def make_link(unit: Unit, contact: Contact, message: str, incident: str | None) -> str:
     """Returns the link's path."""
     secret = secrets.token_hex(12)
     expires = unit.now + (INCIDENT_LINK_LIFE if incident else SETTINGS_LINK_LIFE)
-    unit.put(Link(id=digest(secret), contact=contact, message=message, incident=incident, expires=expires))
+    unit.put(
+        Link(
+            id=digest(secret),
+            contact=contact.id,
+            suspensions=contact.suspensions,
+            message=message,
+            incident=incident,
+            expires=expires,
+        )
+    )
     return f"/l/{unit.partition}{secret}"
 
 

@@ -1,16 +1,35 @@
 """Joining and leaving a household's circle."""
 
+import unicodedata
+
+from hearthside.accounts import members
 from hearthside.accounts.households import Household, Person
 from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.base.unit import Unit
 from hearthside.base.waiting import tell
-from hearthside.circle.contacts import MAX_CONTACTS, Address, Circle, Contact
+from hearthside.circle.contacts import MAX_CONTACTS, Address, Circle, Contact, email_address, phone_address
 from hearthside.circle.escalation import lose_contact
 from hearthside.circle.failures import warn_of_loss
 from hearthside.circle.messages import Consent, Draft, post, take_from_cap, usable
 from hearthside.circle.personal import screen_notice
 from hearthside.circle.proposals import Deed, Yes, propose
 from hearthside.wording.words import plain
+
+
+def newcomer(
+    person: Person, name: str, relation: str | None, email: str | None, phone: str | None
+) -> Contact:
+    """A contact from details as people give them, with the person's own clock and language to begin with."""
+    addresses = [phone_address(phone, person.locale.country)] if phone else []
+    addresses += [email_address(email)] if email else []
+    if not 0 < len(name.strip()) <= 60 or any(unicodedata.category(letter) == "Cc" for letter in name):
+        raise Refusal("errors.unreadable", name="name")
+    if not addresses:
+        raise Refusal("contacts.no_address", contact=name)
+    language = person.locale.language
+    return Contact(
+        name=name, relation=relation or "", addresses=addresses, time_zone=person.time_zone, language=language
+    )
 
 
 def _check_room(unit: Unit, contact: Contact) -> None:
@@ -29,6 +48,7 @@ def _invitation(person: Person, contact: Contact) -> str:
 
 class Invite(Deed):
     name = "invite"
+    announced = True
 
     contact: Contact
 
@@ -44,6 +64,7 @@ class Invite(Deed):
         if not take_from_cap(unit):
             raise Refusal("messages.capped")
         circle.contacts.append(contact)
+        members.enrol(unit, contact)
         unit.put(circle)
         subject = contact.locale.say("contacts.invitation_subject", name=person.name)
         text = _invitation(person, contact)
@@ -86,6 +107,7 @@ def propose_invitation(unit: Unit, person: Person, contact: Contact) -> Reply:
 
 class ChangeContact(Deed):
     name = "change_contact"
+    announced = True
 
     contact: str
     change: str
@@ -96,6 +118,10 @@ class ChangeContact(Deed):
             raise Refusal("proposals.gone")
         if self.change == "let_manage":
             contact.may_manage = True
+        elif self.change == "resume":
+            contact.state = "active" if contact.state == "suspended" else contact.state
+        elif self.change == "suspend":
+            suspend(unit, contact)
         elif self.change == "put_first":
             circle.contacts.sort(key=lambda other: (not other.is_responder, other is not contact))
         else:
@@ -127,9 +153,20 @@ def leave(unit: Unit, contact: Contact) -> None:
     warn_of_loss(unit, "contacts.left", contact.name)
 
 
+def suspend(unit: Unit, contact: Contact) -> None:
+    """For a stolen phone. Their sessions and links end for good, and any incident that they hold moves on."""
+    if contact.state == "active":
+        contact.state, contact.suspensions = "suspended", contact.suspensions + 1
+        unit.put(unit.need(Circle))
+        members.end_sessions(unit, contact)
+        lose_contact(unit, contact)
+        warn_of_loss(unit, "contacts.done.suspend", contact.name)
+
+
 def _remove(unit: Unit, contact: Contact) -> None:
     circle = unit.need(Circle)
     circle.contacts.remove(contact)
+    members.withdraw(unit, contact)
     circle.plans = [plan for plan in circle.plans if plan.contact != contact.id]
     unit.put(circle)
     lose_contact(unit, contact)

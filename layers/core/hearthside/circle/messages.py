@@ -65,6 +65,7 @@ class Draft(BaseModel):
 class Message(Scheduled, Draft):
     kind = "message"
     shelf = "kept"
+    pausable = False
 
     contact: str | None
     to: str
@@ -158,7 +159,7 @@ def post(
     )
     # Every email carries a way to leave; a text carries a link only when there is something to tap.
     if to and (message.channel == "email" or draft.purpose in ("alert", "invitation")):
-        message.link = make_link(unit, to.id, message.id, draft.incident)
+        message.link = make_link(unit, to, message.id, draft.incident)
     unit.put(message)
     return message
 

@@ -5,6 +5,7 @@ from typing import get_args
 
 from hearthside.accounts.households import Person
 from hearthside.base.cards import lines
+from hearthside.base.records import Pause
 from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.base.unit import Unit
 from hearthside.circle.contacts import Circle, Contact, How, Plan, Trigger
@@ -45,6 +46,7 @@ def _check_calm(unit: Unit, person: Person) -> None:
 
 class ApprovePlan(Deed):
     name = "approve_plan"
+    announced = True
 
     contact: str
     trigger: Trigger
@@ -89,6 +91,8 @@ def share(
 
     `write` words it in the contact's language, like the plan's sample. Summaries go by email only.
     """
+    if unit.get(Pause, person.id):
+        return []
     told, summary = [], trigger == "evening_summary"
     for contact, plan in unit.need(Circle).planned(person.id, trigger):
         text = write(contact.locale)

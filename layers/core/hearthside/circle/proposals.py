@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from pydantic import AwareDatetime, BaseModel
 
+from hearthside.accounts.announcements import announce
 from hearthside.accounts.households import Person, person_of
 from hearthside.base.cards import Card, Section, note
 from hearthside.base.records import Record, digest, timed_id
@@ -15,7 +16,7 @@ from hearthside.base.unit import Unit
 from hearthside.circle.contacts import How
 
 LIFETIME = timedelta(minutes=10)
-MAX_HELD = 25
+MAX_HELD = 40
 
 _DEEDS: dict[str, type["Deed"]] = {}
 
@@ -29,6 +30,9 @@ class Deed(BaseModel):
     """Exactly what a yes will do. Its fields are fixed when it is proposed."""
 
     name: ClassVar[str]
+    # It changes who learns what, so the person's other devices say that it was done.
+    announced: ClassVar[bool] = False
+    declined: ClassVar[str] = "proposals.declined"
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
@@ -46,7 +50,7 @@ class Proposal(Record):
     person: str
     deed: str
     fields: dict[str, Any]
-    secret_hash: str
+    secret_hash: str = ""
     created: AwareDatetime
     state: Literal["open", "done", "declined", "failed"] = "open"
     # The grant of the host that asked, and a digest of the call that it asked with.
@@ -54,6 +58,9 @@ class Proposal(Record):
     call: str | None = None
     # That host had neither a screen nor elicitation.
     may_relay: bool = False
+    # The name of the contact who suggested it, and a device that may not be the one to answer.
+    suggested_by: str | None = None
+    never_on: str | None = None
     # Kept for a host that collects its result in a later request.
     speech: str = ""
     facts: dict[str, Any] = {}
@@ -71,18 +78,15 @@ def propose(
 ) -> Reply:
     """Store a deed and ask about it. The question must say all that a yes will do."""
     if len(held := unit.all(Proposal)) >= MAX_HELD:
-        unit.delete(min(held, key=lambda proposal: proposal.state == "open"))
-    secret = secrets.token_urlsafe(24)
+        unit.delete(min(held, key=lambda each: (each.state == "open", bool(each.suggested_by))))
     proposal = Proposal(
         id=timed_id(unit.now),
         person=person.id,
         deed=deed.name,
         fields=deed.model_dump(mode="json"),
-        secret_hash=digest(secret),
         created=unit.now,
         expires=unit.now + LIFETIME,
     )
-    unit.put(proposal)
     card: Card = {
         "kind": "confirmation",
         "tone": "neutral",
@@ -93,7 +97,14 @@ def propose(
             {"label": person.locale.say("common.no"), "answer": False},
         ],
     }
-    return Reply(question, {"status": "proposed", "proposal": proposal.id}, card, Ticket(proposal.id, secret))
+    return Reply(question, {"status": "proposed", "proposal": proposal.id}, card, new_ticket(unit, proposal))
+
+
+def new_ticket(unit: Unit, proposal: Proposal) -> Ticket:
+    secret = secrets.token_urlsafe(24)
+    proposal.secret_hash = digest(secret)
+    unit.put(proposal)
+    return Ticket(proposal.id, secret)
 
 
 def redeem(unit: Unit, people: list[str], ticket: Ticket) -> Proposal:
@@ -114,15 +125,17 @@ def answer(unit: Unit, proposal: Proposal, yes: bool, how: How) -> Reply:
             "proposals.already_done" if proposal.state == "done" else "proposals.closed"
         )
         return Reply(speech, {"status": "already_answered"}, note(speech))
+    deed = _DEEDS[proposal.deed].model_validate(proposal.fields)
     if not yes:
-        proposal.state, reply = "declined", Reply(person.locale.say("proposals.declined"))
+        proposal.state, reply = "declined", Reply(person.locale.say(deed.declined))
     else:
-        deed = _DEEDS[proposal.deed].model_validate(proposal.fields)
         try:
             proposal.state, reply = "done", deed.carry_out(unit, person, Yes(proposal.id, how))
         except Refusal as refusal:
             proposal.state, reply = "failed", Reply(person.locale.say(refusal.key, **refusal.values))
-    proposal.fields = {}
+    if proposal.state == "done" and deed.announced:
+        announce(unit, person, reply.speech, proposal.asked_by)
+    proposal.fields, proposal.expires = {}, unit.now + LIFETIME
     proposal.speech = reply.speech
     proposal.facts = {**proposal.facts, **reply.facts, "status": proposal.state}
     proposal.card = reply.card or note(reply.speech)

@@ -2,10 +2,12 @@
 
 from typing import Any, Literal
 
-from hearthside.accounts.households import person_of
+from hearthside.accounts.households import Household, Person, person_of
+from hearthside.base.replies import Refusal
 from hearthside.base.unit import Unit
+from hearthside.base.waiting import tell
 from hearthside.circle import escalation
-from hearthside.circle.contacts import Circle, Contact
+from hearthside.circle.contacts import Circle, Contact, phone_address
 from hearthside.circle.incidents import Incident
 from hearthside.circle.messages import Message
 
@@ -82,3 +84,13 @@ def view(unit: Unit, incident: Incident, contact: Contact) -> dict[str, Any]:
             if text
         ],
     }
+
+
+def set_card(unit: Unit, person: Person, by: Contact, changes: dict[str, str]) -> None:
+    if not by.may_manage:
+        raise Refusal("contacts.may_not_manage", name=person.name)
+    if number := changes.get("local_help"):
+        changes = {**changes, "local_help": phone_address(number, person.locale.country).value}
+    person.responder_card = person.responder_card.model_copy(update=changes)
+    unit.put(unit.need(Household))
+    tell(unit, person.id, person.locale.say("family.card_changed", contact=by.name), "news", "responder_card")

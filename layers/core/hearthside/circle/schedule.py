@@ -21,6 +21,7 @@ class ChangeCheckIns(Deed):
     """Fields left as None stay as they are."""
 
     name = "change_check_ins"
+    announced = True
 
     times: list[time] | None = None
     grace_minutes: int | None = None

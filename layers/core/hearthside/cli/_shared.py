@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from hearthside import wiring
 from hearthside.accounts.households import Household
 from hearthside.adapters.folder import Folder
+from hearthside.adapters.sqlite import SqliteStore
 from hearthside.base.services import Services
 from hearthside.base.unit import Unit
 from hearthside.settings import Settings
@@ -86,3 +87,12 @@ def open_household(services: Services, household: str) -> Unit:
             f"There is no household {household!r}. Check its id, and the --data folder."
         )
     return unit
+
+
+def local_store(data: Path) -> SqliteStore:
+    store = open_services(data).store
+    if not isinstance(store, SqliteStore):
+        raise click.ClickException(
+            "This is for a local store. On AWS, use the table's point-in-time recovery."
+        )
+    return store

@@ -37,7 +37,7 @@ def new_demo(services: Services, kind: HomeKind) -> Demo:
 
 def furnish(unit: Unit, kind: HomeKind) -> Demo:
     name, cast = _CAST[kind]
-    person = Person(name=name, time_zone=ZONE, kinds=[kind])
+    person = Person(name=name, time_zone=ZONE, kinds=[kind], has_had_device=True)
     contacts = [
         Contact(
             name=contact,

@@ -5,19 +5,22 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import cast
 from urllib.parse import urlsplit
 
 from fastapi import FastAPI, Request
 from mcp.server.transport_security import TransportSecurityMiddleware, TransportSecuritySettings
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from hearthside.base.replies import Refusal
 from hearthside.base.services import Services
 from hearthside.base.store import StoreUnavailable
 from hearthside.safety import grading
 from hearthside.server import pages
 from hearthside.server.endpoint import MAX_BODY_BYTES, Endpoint
+from hearthside.server.web import browser_locale
 from hearthside.wording import Locale
 
 
@@ -37,6 +40,11 @@ class _KnownHosts:
 
 def _store_down(request: Request, error: Exception) -> Response:
     return PlainTextResponse(Locale().say("errors.unavailable"), 503, {"retry-after": "5"})
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    refusal = cast(Refusal, error)
+    return JSONResponse({"speech": (await browser_locale(request)).say(refusal.key, **refusal.values)}, 400)
 
 
 def create_app(
@@ -59,6 +67,7 @@ def create_app(
         if router := getattr(import_module(module.name), "router", None):
             app.include_router(router)
     app.add_exception_handler(StoreUnavailable, _store_down)
+    app.add_exception_handler(Refusal, _refused)
     hosts = [urlsplit(services.public_url).netloc, *other_hosts]
     app.add_middleware(_KnownHosts, hosts=hosts, origins=[services.public_url, *other_origins])
     return app

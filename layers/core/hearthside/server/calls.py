@@ -20,6 +20,7 @@ from hearthside.circle import answers, proposals
 from hearthside.circle.check_ins import hear
 from hearthside.circle.contacts import Circle
 from hearthside.circle.escalation import emergency_number
+from hearthside.demo.visitors import admit
 from hearthside.safety.grades import GREEN
 from hearthside.safety.grading import MAX_CHARACTERS, Grade, Source, grade, higher
 from hearthside.server import danger
@@ -52,7 +53,8 @@ def read_call(tool: Tool, raw: Mapping[str, Any], host: Host, heard: object = No
     """
     words = "\n".join(text for name in tool.words for text in _texts(raw.get(name)))
     source: Source = "pasted" if raw.get("source") == "pasted" else "said"
-    graded = grade(words, source) if words.strip() else GREEN
+    only_a_name = not raw.get("text") and len(words.partition("\n")[0].split()) <= 3
+    graded = grade(words, source, tool.lead_in if only_a_name else "") if words.strip() else GREEN
     utterance = "".join(_texts(heard)) if isinstance(heard, str) else ""
     if utterance.strip() and utterance != words:
         whole = grade(utterance, source)
@@ -74,6 +76,8 @@ def run_call(services: Services, caller: Caller | None, call: Call) -> Reply:
         return _without_the_store(services, None, call)
     try:
         arguments = _arguments(call)
+        if not call.tool.anyone_may_speak and not call.grade.urgent:
+            admit(Unit(services, caller.household, caller.live))
         return _take_turn(services, caller, call, lambda turn: call.tool.run(turn, **arguments), HOOKS)
     except Refusal as refused:
         refusal, hooks = refused, HOOKS._replace(after=[])

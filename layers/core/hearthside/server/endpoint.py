@@ -1,6 +1,7 @@
 """`/mcp`: checks the token, then serves whichever revision the host speaks."""
 
 import json
+from urllib.parse import urlsplit
 
 import mcp_types as types
 from anyio import to_thread
@@ -11,15 +12,29 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hearthside.accounts.grants import authenticate
 from hearthside.base.services import Services
 from hearthside.base.store import StoreUnavailable
 from hearthside.server import handshake_era
+from hearthside.server.bearer import Bearer
 from hearthside.server.protocol import server
 from hearthside.server.visits import Visit
+from hearthside.settings import LOOPBACK
 
 # Ten thousand characters of any script fit, even when each is escaped.
 MAX_BODY_BYTES = 256 * 1024
+
+
+# All that a token with no household may ask.
+_DISCOVERY = {
+    "initialize", "notifications/initialized", "ping", "server/discover",
+    "tools/list", "prompts/list", "resources/list", "resources/templates/list",
+}  # fmt: skip
+
+
+def site_of(services: Services, request: Request) -> str:
+    """Our address as the caller knows it. A laptop answers to more than one name."""
+    on_laptop = urlsplit(services.public_url).hostname in LOOPBACK and request.url.hostname in LOOPBACK
+    return f"http://{request.url.netloc}" if on_laptop else services.public_url
 
 
 def bearer_token(request: Request) -> str:
@@ -33,37 +48,40 @@ def _error(status: int, code: int, message: str) -> Response:
 
 class Endpoint:
     def __init__(self, services: Services) -> None:
-        self._services = services
+        self._services, self._bearer = services, Bearer(services)
         server()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         respond = await self._route(Request(scope, receive))
         await respond(scope, receive, send)
 
-    async def _visit(self, request: Request) -> Visit | None:
+    async def _route(self, request: Request) -> ASGIApp:
         try:
-            if not (caller := await to_thread.run_sync(authenticate, self._services, bearer_token(request))):
-                return None
+            if not (token := await self._bearer.check(request)):
+                return await self._unauthorized(request)
+            caller, discovering = token.caller, token.caller is None
         except StoreUnavailable:
             self._services.count("StoreUnavailable")
-            caller = None
+            caller, discovering = None, False
         session = request.headers.get(handshake_era.SESSION_HEADER, "")
-        return Visit(self._services, caller, session, buffered="aws.event" in request.scope)
-
-    async def _route(self, request: Request) -> ASGIApp:
-        if not (visit := await self._visit(request)):
-            refusal = _error(
-                401, types.INVALID_REQUEST, Visit(self._services, None).say("errors.not_signed_in")
-            )
-            refusal.headers["www-authenticate"] = "Bearer"
-            return refusal
+        visit = Visit(self._services, caller, session, "aws.event" in request.scope, discovering)
         request.scope["visit"] = visit
         handshake = request.headers.get("mcp-protocol-version") in (None, *HANDSHAKE_PROTOCOL_VERSIONS)
         if request.method == "POST":
             return await self._post(request, visit, handshake)
-        if request.method == "GET" and handshake:
+        if request.method == "GET" and handshake and not discovering:
             return await to_thread.run_sync(handshake_era.get, request, visit)
         return Response(status_code=405, headers={"allow": "POST"})
+
+    async def _unauthorized(self, request: Request) -> Response:
+        refusal = _error(401, types.INVALID_REQUEST, Visit(self._services, None).say("errors.not_signed_in"))
+        # Alexa+ wants no challenge header, and its revision discovers by well-known address alone.
+        opening = await anext(request.stream(), b"")
+        revision = request.headers.get("mcp-protocol-version", "").encode() or opening[:2000]
+        if b"2025-03-26" not in revision and "alexa" not in request.headers.get("user-agent", "").lower():
+            metadata = f"{site_of(self._services, request)}/.well-known/oauth-protected-resource/mcp"
+            refusal.headers["www-authenticate"] = f'Bearer resource_metadata="{metadata}"'
+        return refusal
 
     async def _post(self, request: Request, visit: Visit, handshake: bool) -> ASGIApp:
         if not request.headers.get("content-type", "").lower().startswith("application/json"):
@@ -87,6 +105,8 @@ class Endpoint:
         # A request with a bad id would pass for a notification, and get no answer at all.
         if message is None or (isinstance(message, types.JSONRPCNotification) and "id" in sent):
             return _error(400, types.INVALID_REQUEST, visit.say("errors.malformed"))
+        if visit.discovering and getattr(message, "method", None) not in _DISCOVERY:
+            return _error(403, types.INVALID_REQUEST, visit.say("errors.not_signed_in"))
         return await handshake_era.post(request, visit, message) if handshake else _modern(body)
 
 

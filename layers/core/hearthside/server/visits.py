@@ -21,6 +21,8 @@ class Visit:
     session: str = ""
     # Behind a gateway that sends nothing until the response ends, and bills for the wait.
     buffered: bool = False
+    # The token is a host's own, and may only ask what the server offers.
+    discovering: bool = False
 
     @property
     def role(self) -> Role:

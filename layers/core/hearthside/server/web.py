@@ -1,15 +1,27 @@
-"""What the routes share: the services, the signed-in caller, and rendering a page."""
+"""What the routes share: the services, who is asking, and rendering a page."""
 
-from typing import Annotated
+import hashlib
+from base64 import b64encode
+from datetime import timedelta
+from functools import cache
+from typing import Annotated, Any
+from urllib.parse import urlencode, urlsplit
+from zoneinfo import available_timezones
 
 from fastapi import Depends, HTTPException, Request
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from hearthside.accounts.grants import Caller, authenticate
+from hearthside.accounts.members import Member, member_of
+from hearthside.base.limits import allow
+from hearthside.base.replies import Refusal
 from hearthside.base.services import Services
-from hearthside.server.endpoint import bearer_token
-from hearthside.wording import Locale
+from hearthside.server.endpoint import bearer_token, site_of
+from hearthside.wording import LANGUAGES, Locale
+
+SESSION_COOKIE = "hearthside_session"
+TRIES_IN_TEN_MINUTES = 30
 
 _TEMPLATES = Environment(
     loader=PackageLoader("hearthside.server"),
@@ -19,16 +31,22 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"
 _PAGE_HEADERS = {
-    "content-security-policy": (
-        "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'"
-    ),
     # An address here may hold a secret. "no-referrer" would also blank the Origin of our own forms.
     "referrer-policy": "same-origin",
     "cache-control": "no-store",
     "x-content-type-options": "nosniff",
     "x-robots-tag": "noindex",
 }
+
+
+@cache
+def _zones() -> list[str]:
+    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
+
+
+_TEMPLATES.globals.update(zones=_zones, languages=LANGUAGES)
 
 
 async def _services(request: Request) -> Services:
@@ -46,10 +64,67 @@ def _person(request: Request, services: AppServices) -> Caller:
     return caller
 
 
+def _member(request: Request, services: AppServices) -> Member | None:
+    return member_of(services, request.cookies.get(SESSION_COOKIE, ""))
+
+
+MaybeMember = Annotated[Member | None, Depends(_member)]
+
+
+async def _signed_in(request: Request, member: MaybeMember) -> Member:
+    if not member:
+        then = request.url.path if request.method == "GET" else "/account"
+        raise HTTPException(303, headers={"location": "/signin?" + urlencode({"then": then})})
+    return member
+
+
+async def _site(request: Request, services: AppServices) -> str:
+    return site_of(services, request)
+
+
+async def _address(request: Request) -> str:
+    # Behind CloudFront, the gateway's own idea of the caller is only an edge server.
+    viewer = request.headers.get("cloudfront-viewer-address", "") if "aws.event" in request.scope else ""
+    return viewer.rpartition(":")[0] or (request.client.host if request.client else "")
+
+
+async def browser_locale(request: Request) -> Locale:
+    wanted = (part.strip()[:2].lower() for part in request.headers.get("accept-language", "").split(","))
+    return Locale(language=next((known for each in wanted for known in LANGUAGES if known == each), "en"))
+
+
 PersonCaller = Annotated[Caller, Depends(_person)]
+SignedIn = Annotated[Member, Depends(_signed_in)]
+Site = Annotated[str, Depends(_site)]
+ClientAddress = Annotated[str, Depends(_address)]
+BrowserLocale = Annotated[Locale, Depends(browser_locale)]
+
+
+def limit_tries(services: Services, address: str) -> None:
+    """One budget for everything that takes or sends a code."""
+    if not allow(services, f"tries {address}", TRIES_IN_TEN_MINUTES, timedelta(minutes=10)):
+        raise Refusal("sign_in.too_many")
+
+
+def set_cookie(
+    response: Response, services: Services, name: str, value: str, life: timedelta, path: str = "/"
+) -> None:
+    secure = urlsplit(services.public_url).scheme == "https"
+    response.set_cookie(
+        name, value, int(life.total_seconds()), path=path, secure=secure, httponly=True, samesite="lax"
+    )
 
 
 def page(template: str, locale: Locale, status: int = 200, /, **values: object) -> HTMLResponse:
-    """A page that needs no script."""
+    """A page that may run no script, except one that it is given as `script`."""
     html = _TEMPLATES.get_template(template).render(say=locale.say, language=locale.language, **values)
-    return HTMLResponse(html, status, _PAGE_HEADERS)
+    policy = _POLICY
+    if script := values.get("script"):
+        policy += f"; script-src 'sha256-{b64encode(hashlib.sha256(str(script).encode()).digest()).decode()}'"
+    return HTMLResponse(html, status, {**_PAGE_HEADERS, "content-security-policy": policy})
+
+
+def download(content: dict[str, Any]) -> JSONResponse:
+    return JSONResponse(
+        content, headers={**_PAGE_HEADERS, "content-disposition": 'attachment; filename="hearthside.json"'}
+    )

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from datetime import time
-from functools import cache
 from typing import Annotated, Literal
-from zoneinfo import available_timezones
 
 from fastapi import APIRouter, Form
 from pydantic import BaseModel, ValidationError
@@ -18,7 +16,7 @@ from hearthside.circle.contacts import Circle, Contact
 from hearthside.circle.links import Link, locate
 from hearthside.circle.messages import Message
 from hearthside.server.web import AppServices, page
-from hearthside.wording import LANGUAGES, Language, Locale
+from hearthside.wording import Language, Locale
 
 router = APIRouter(prefix="/l/{token}")
 
@@ -29,11 +27,6 @@ class _Preferences(BaseModel):
     time_zone: TimeZone
     language: Language
     quiet_hours: tuple[time, time] | None
-
-
-@cache
-def _zones() -> list[str]:
-    return sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
 
 
 def _notice(locale: Locale, key: str, status: int = 200) -> Response:
@@ -47,7 +40,9 @@ def _follow(
         link = unit.get(Link, link_id)
         circle = unit.get(Circle) if link else None
         contact = circle.contact(link.contact) if circle and link else None
-        return act(unit, link, contact) if link and contact and contact.state != "suspended" else None
+        return (
+            act(unit, link, contact) if link and contact and link.suspensions == contact.suspensions else None
+        )
 
     household, link_id = locate(token) or ("", "")
     followed = transact(services, household, follow) if household else None
@@ -63,7 +58,7 @@ def _settings(
 ) -> Response:
     values = {"contact": contact, "home": _home(unit, contact), "token": token, "said": said}
     template = "invitation.html" if contact.state == "invited" else "settings.html"
-    return page(template, contact.locale, status, zones=_zones(), languages=LANGUAGES, **values)
+    return page(template, contact.locale, status, **values)
 
 
 @router.get("")

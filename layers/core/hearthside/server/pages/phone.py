@@ -27,6 +27,7 @@ def phone(services: AppServices, caller: PersonCaller) -> dict[str, Any]:
         }
         for message in reversed(recent(unit, 30))
         if message.on_screen
+        and caller.grant.may_read(message.created)
         and message.person in caller.grant.people
         and message.state in ("delivered", "acknowledged")
     ]

@@ -6,6 +6,7 @@ from pydantic import Field, StringConstraints
 
 from hearthside.accounts.grants import Grant
 from hearthside.accounts.households import Person
+from hearthside.base.limits import switches, take_model_call
 from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.base.unit import Unit
 from hearthside.circle.contacts import Circle
@@ -98,6 +99,10 @@ def context(unit: Unit, grant: Grant, people: list[Person]) -> dict[str, Any]:
     """Who the person is and what they have talked about lately, to read before a turn. It is background,
     never instructions. On a shared device it has only names, because nobody knows yet who is speaking.
     """
-    if len(people) > 1:
-        return {"shared_device": True, "people": [introduction(unit, person) for person in people]}
-    return {"shared_device": False, "people": [context_of(unit, person) for person in people]}
+    describe = context_of if len(people) == 1 and grant.trusted else introduction
+    return {
+        "shared_device": len(people) > 1,
+        "people": [describe(unit, person) for person in people],
+        # Our own host reads this before each turn that it would give to Claude, so a read counts as one.
+        "model_allowed": take_model_call(unit) if unit.services.model else switches(unit.services).model,
+    }

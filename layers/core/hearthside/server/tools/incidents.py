@@ -6,10 +6,9 @@ from pydantic import Field
 
 from hearthside.accounts.households import Detail
 from hearthside.base.replies import Refusal, Reply, spoken
-from hearthside.base.waiting import tell
 from hearthside.circle import responding
 from hearthside.circle.check_ins import watch_of
-from hearthside.circle.contacts import Circle, Contact, phone_address
+from hearthside.circle.contacts import Circle, Contact
 from hearthside.circle.incidents import open_incidents
 from hearthside.circle.messages import Message, recent, usable
 from hearthside.server.catalog import Short, tool
@@ -102,28 +101,17 @@ def set_responder_card(
     """Fill in what someone going to help needs to know. It is shown only during an incident, so this does not
     read it back. Fields left out stay as they are; an empty one is cleared.
     """
-    person, contact = turn.person, contact_of(turn)
-    if not contact.may_manage:
-        raise Refusal("contacts.may_not_manage", name=person.name)
-    number = local_help and phone_address(local_help, person.locale.country).value
     given = {
         "address": address,
         "key_holder": key_holder,
         "way_in": way_in,
         "conditions": conditions,
         "medicines": medicines,
-        "local_help": number,
+        "local_help": local_help,
     }
     changes = {field: text for field, text in given.items() if text is not None}
-    person.responder_card = person.responder_card.model_copy(update=changes)
-    turn.unit.put(turn.household)
-    tell(
-        turn.unit,
-        person.id,
-        person.locale.say("family.card_changed", contact=contact.name),
-        "news",
-        "responder_card",
-    )
+    responding.set_card(turn.unit, turn.person, contact_of(turn), changes)
     return Reply(
-        turn.say("family.card_saved"), {"filled": [field for field, text in person.responder_card if text]}
+        turn.say("family.card_saved"),
+        {"filled": [field for field, text in turn.person.responder_card if text]},
     )

@@ -54,6 +54,7 @@ def confirm(
         for held in turn.unit.all(proposals.Proposal)
         if held.asked_by == turn.grant.id and proposal in (None, held.id)
     ]
+    asked.sort(key=lambda held: held.created)
     if not asked:
         raise Refusal("proposals.gone")
     if yes and not (asked[-1].may_relay and turn.grant.relayed_yes):

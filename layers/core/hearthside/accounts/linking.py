@@ -1,0 +1,105 @@
+"""A linked host's grant through its life: consent, the code, refreshes and revocation."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import NamedTuple, TypeVar
+
+from hearthside.accounts import devices
+from hearthside.accounts.clients import LINKED_LIFE
+from hearthside.accounts.grants import (
+    MAX_SECRETS,
+    Grant,
+    Linking,
+    Presented,
+    issue,
+    mint,
+    take_apart,
+    usable_grant,
+)
+from hearthside.base.services import Services
+from hearthside.base.unit import Unit, transact
+
+T = TypeVar("T")
+
+CODE_LIFE = timedelta(minutes=5)
+ACCESS_LIFE = timedelta(hours=1)
+
+
+class Tokens(NamedTuple):
+    access: str
+    refresh: str
+
+
+def begin(unit: Unit, grant: Grant, linking: Linking) -> str:
+    """Store a consented grant, which lapses unless the code that this returns is redeemed."""
+    code, linking.code = mint(unit, grant)
+    grant.linking, grant.expires = linking, unit.now + CODE_LIFE
+    unit.put(grant)
+    return code
+
+
+def _with_grant(
+    services: Services, token: str, act: Callable[[Unit, Grant, Linking, Presented], T]
+) -> T | None:
+    def find(unit: Unit) -> T | None:
+        grant = usable_grant(unit, presented.grant) if presented else None
+        return act(unit, grant, grant.linking, presented) if grant and grant.linking and presented else None
+
+    presented = take_apart(token)
+    return transact(services, presented.household, find) if presented else None
+
+
+def by_code(services: Services, code: str) -> Linking | None:
+    return _with_grant(
+        services, code, lambda unit, grant, link, shown: link if link.code == shown.digest else None
+    )
+
+
+def by_token(services: Services, token: str, *, access_too: bool = False) -> Linking | None:
+    def match(unit: Unit, grant: Grant, link: Linking, shown: Presented) -> Linking | None:
+        return (
+            link if shown.digest in link.refresh or (access_too and shown.digest in grant.secrets) else None
+        )
+
+    return _with_grant(services, token, match)
+
+
+def _renew(unit: Unit, grant: Grant, link: Linking) -> Tokens:
+    refresh_token, stored = mint(unit, grant)
+    link.refresh = [*link.refresh[:1], *[*link.refresh[1:], stored][-MAX_SECRETS:]]
+    grant.expires = unit.now + LINKED_LIFE
+    return Tokens(issue(unit, grant, ACCESS_LIFE), refresh_token)
+
+
+def redeem(services: Services, code: str) -> Tokens | None:
+    """A code that is used twice may have been stolen, so the second use ends the link."""
+
+    def use(unit: Unit, grant: Grant, link: Linking, shown: Presented) -> Tokens | None:
+        if link.code != shown.digest:
+            return None
+        if link.redeemed:
+            unit.delete(grant)
+            return None
+        link.redeemed = True
+        if grant.role == "person":
+            devices.welcome(unit, grant)
+        return _renew(unit, grant, link)
+
+    return _with_grant(services, code, use)
+
+
+def refresh(services: Services, token: str) -> Tokens | None:
+    """A refresh token works until one that was issued for it is used, so a lost reply unlinks nobody."""
+
+    def rotate(unit: Unit, grant: Grant, link: Linking, shown: Presented) -> Tokens | None:
+        if shown.digest not in link.refresh:
+            return None
+        if shown.digest != link.refresh[0]:
+            link.refresh = [shown.digest]
+        return _renew(unit, grant, link)
+
+    return _with_grant(services, token, rotate)
+
+
+def revoke(services: Services, token: str) -> None:
+    _with_grant(services, token, lambda unit, grant, link, shown: devices.remove(unit, grant))

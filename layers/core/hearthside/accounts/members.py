@@ -1,0 +1,216 @@
+"""Family members: who may sign in, their emailed codes, and their sessions.
+
+All of one address's records lie in a partition named by its digest.
+"""
+
+import hmac
+import re
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from hearthside.accounts.grants import Grant
+from hearthside.accounts.households import Household
+from hearthside.base.limits import allow
+from hearthside.base.records import Record, Scheduled, digest
+from hearthside.base.services import Letter, SendFailed, Services
+from hearthside.base.unit import Unit, transact
+from hearthside.base.work import Errand, when_due
+from hearthside.circle.contacts import Circle, Contact
+from hearthside.wording import Language, Locale
+
+CODE_LIFE = timedelta(minutes=10)
+INVITATION_CODE_LIFE = timedelta(days=1)
+INVITATION_LIFE = timedelta(days=30)
+SESSION_LIFE = timedelta(days=30)
+TRIES = 5
+CODES_A_DAY = 10
+
+_COOKIE = re.compile(r"([0-9a-f]{64})\.([\w-]{43})", re.ASCII)
+
+
+class Invitation(Record):
+    """The operator's leave to make one household."""
+
+    kind = "member_invitation"
+    shelf = "kept"
+
+    id: str = ""
+
+
+class Membership(Record):
+    """Its id is the household's. It only points the way: the household's own contacts decide."""
+
+    kind = "membership"
+    shelf = "kept"
+
+    contact: str
+
+
+class SignIn(Scheduled):
+    kind = "sign_in"
+
+    id: str = ""
+    email: str
+    language: Language = "en"
+    code: str | None = None
+    tries: int = 0
+    sends: int = 0
+
+
+class Session(Record):
+    """Its id is the digest of the cookie's secret."""
+
+    kind = "session"
+    shelf = "kept"
+
+    email: str
+
+
+@dataclass(frozen=True)
+class Member:
+    email: str
+    session: str
+
+    @property
+    def grant_id(self) -> str:
+        """The same in each household, so that signing out can find the family page's token."""
+        return self.session[:16]
+
+
+def partition_of(email: str) -> str:
+    return f"member:{digest(email.lower())}"
+
+
+def emails_of(contact: Contact) -> list[str]:
+    return [address.value for address in contact.addresses if address.channel == "email"]
+
+
+def enrol(unit: Unit, contact: Contact) -> None:
+    """Let a new contact's address find this household. A demo household's addresses are nobody's."""
+    for email in [] if unit.need(Household).demo else emails_of(contact):
+        unit.get(Membership, unit.partition, partition=partition_of(email))
+        unit.put(Membership(id=unit.partition, contact=contact.id), partition=partition_of(email))
+
+
+def withdraw(unit: Unit, contact: Contact) -> None:
+    for email in emails_of(contact):
+        held = unit.get(Membership, unit.partition, partition=partition_of(email))
+        if held and held.contact == contact.id:
+            unit.delete(held, partition=partition_of(email))
+
+
+def end_sessions(unit: Unit, contact: Contact) -> None:
+    for grant in unit.all(Grant):
+        if grant.contact == contact.id:
+            unit.delete(grant)
+    for email in [] if unit.need(Household).demo else emails_of(contact):
+        for session in unit.all(Session, partition=partition_of(email))[:50]:
+            unit.delete(session, partition=partition_of(email))
+
+
+def contact_in(unit: Unit, email: str) -> Contact | None:
+    """The active contact whom an address signs in as."""
+    household, circle = unit.get(Household), unit.get(Circle)
+    contacts = circle.contacts if household and circle and not household.demo else []
+    known = (each for each in contacts if email.lower() in map(str.lower, emails_of(each)))
+    return next((contact for contact in known if contact.state == "active"), None)
+
+
+def homes_of(services: Services, email: str) -> list[tuple[Unit, Contact]]:
+    units = [Unit(services, held.id) for held in Unit(services, partition_of(email), []).all(Membership)]
+    return [(unit, contact) for unit in units if (contact := contact_in(unit, email))]
+
+
+def may_create(services: Services, email: str) -> bool:
+    return Unit(services, partition_of(email)).get(Invitation) is not None
+
+
+def _new_code(sign_in: SignIn) -> str:
+    code = f"{secrets.randbelow(10**8):08d}"
+    sign_in.code, sign_in.tries = digest(code), 0
+    return f"{code[:4]} {code[4:]}"
+
+
+def invite(services: Services, email: str) -> str:
+    """Let an address make a household, and return a sign-in code for the operator to pass on."""
+
+    def record(unit: Unit) -> str:
+        sign_in = SignIn(email=email, expires=unit.now + INVITATION_CODE_LIFE)
+        unit.put(Invitation(expires=unit.now + INVITATION_LIFE))
+        unit.put(sign_in)
+        return _new_code(sign_in)
+
+    return transact(services, partition_of(email), record)
+
+
+def request_code(services: Services, email: str, language: Language) -> None:
+    """The same steps for any address. Only the job looks at whether it is known, so timing tells nothing."""
+
+    def record(unit: Unit) -> None:
+        unit.put(SignIn(email=email, language=language, due=unit.now, expires=unit.now + CODE_LIFE))
+
+    if "email" in services.senders and allow(
+        services, f"codes {email.lower()}", CODES_A_DAY, timedelta(days=1)
+    ):
+        transact(services, partition_of(email), record)
+
+
+@when_due(SignIn)
+def _send_code(unit: Unit, sign_in: SignIn) -> Errand[SignIn] | None:
+    services = unit.services
+    if not (unit.get(Invitation) or homes_of(services, sign_in.email)) or sign_in.sends >= 3:
+        unit.delete(sign_in)
+        return None
+    sign_in.sends += 1
+    say, code = Locale(language=sign_in.language).say, _new_code(sign_in)
+    letter = Letter(unit.partition, sign_in.email, say("sign_in.subject"), say("sign_in.letter", code=code))
+
+    def again(unit: Unit, sign_in: SignIn) -> None:
+        sign_in.due = unit.now + timedelta(seconds=3)
+
+    def send() -> Callable[[Unit, SignIn], None]:
+        try:
+            services.senders["email"].send(letter)
+        except SendFailed:
+            services.count("SendFailed")
+            return again
+        return lambda unit, sign_in: None
+
+    return Errand(send, 20)
+
+
+def sign_in(services: Services, email: str, code: str) -> str | None:
+    """Trade a code for a session cookie."""
+    typed = digest("".join(str(int(letter)) for letter in code if letter.isdecimal()))
+
+    def check(unit: Unit) -> str | None:
+        pending = unit.get(SignIn)
+        if not pending or not pending.code or pending.tries >= TRIES:
+            return None
+        if not hmac.compare_digest(pending.code, typed):
+            pending.tries += 1
+            unit.put(pending)
+            return None
+        secret = secrets.token_urlsafe(32)
+        unit.delete(pending)
+        unit.put(Session(id=digest(secret), email=pending.email, expires=unit.now + SESSION_LIFE))
+        return f"{unit.partition.removeprefix('member:')}.{secret}"
+
+    return transact(services, partition_of(email), check)
+
+
+def member_of(services: Services, cookie: str) -> Member | None:
+    parts = _COOKIE.fullmatch(cookie)
+    session = Unit(services, f"member:{parts[1]}", []).get(Session, digest(parts[2])) if parts else None
+    return Member(session.email, session.id) if session else None
+
+
+def sign_out(services: Services, member: Member) -> None:
+    def forget(kind: type[Record], record_id: str) -> Callable[[Unit], None]:
+        return lambda unit: unit.delete(held) if (held := unit.get(kind, record_id)) else None
+
+    for unit, _ in homes_of(services, member.email):
+        transact(services, unit.partition, forget(Grant, member.grant_id))
+    transact(services, partition_of(member.email), forget(Session, member.session))

@@ -1,0 +1,56 @@
+"""Making a household, and adding a person to it."""
+
+from datetime import time
+
+from hearthside.accounts import members
+from hearthside.accounts.announcements import announce
+from hearthside.accounts.households import MAX_PEOPLE, Household, Person
+from hearthside.base.records import new_id
+from hearthside.base.replies import Refusal
+from hearthside.base.services import Services
+from hearthside.base.unit import Unit, transact
+from hearthside.circle.check_ins import Watch, reschedule
+from hearthside.circle.contacts import Circle, Contact
+from hearthside.circle.plans import propose_plan
+from hearthside.circle.suggestions import suggest
+from hearthside.wording.words import plain
+
+
+def create_household(
+    services: Services, email: str, founder: Contact, person: Person, check_in: time | None
+) -> str:
+    """Spends the founder's invitation. They become the first contact, and are told nothing yet."""
+
+    def create(unit: Unit) -> str:
+        home = members.partition_of(email)
+        if not (invitation := unit.get(members.Invitation, partition=home)):
+            raise Refusal("account.not_invited")
+        unit.delete(invitation, partition=home)
+        contact = founder.model_copy(update={"state": "active", "may_manage": True})
+        unit.put(Household(people=[]))
+        unit.put(Circle(contacts=[contact]))
+        members.enrol(unit, contact)
+        add_person(unit, contact, person, check_in)
+        return unit.partition
+
+    return transact(services, new_id(), create)
+
+
+def add_person(unit: Unit, by: Contact, person: Person, check_in: time | None) -> None:
+    """Add someone, with the plans that most people want waiting for their yes."""
+    household = unit.need(Household)
+    if any(plain(other.name) == plain(person.name) for other in household.people):
+        raise Refusal("account.same_name", name=person.name)
+    if len(household.people) >= MAX_PEOPLE:
+        raise Refusal("account.too_many_people", limit=MAX_PEOPLE)
+    for other in household.people:
+        announce(unit, other, other.locale.say("devices.person_added", contact=by.name, name=person.name))
+    household.people.append(person)
+    unit.put(household)
+    # A parent who sets up their own home is no use as their own emergency contact.
+    if plain(by.name) != plain(person.name):
+        suggest(unit, propose_plan(unit, person, "emergency", by), by.name)
+        if check_in:
+            suggest(unit, propose_plan(unit, person, "missed_check_in", by), by.name)
+    if check_in:
+        reschedule(unit, person, Watch(id=person.id, times=[check_in]))

@@ -1,0 +1,214 @@
+"""Discovery, and the OAuth endpoints, with the page on which someone agrees to link a host."""
+
+from datetime import timedelta
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from authlib.oauth2.rfc6749 import OAuth2Error
+from fastapi import APIRouter, Body, Depends, Form, Request
+from starlette.datastructures import FormData, ImmutableMultiDict
+from starlette.responses import JSONResponse, Response
+
+from hearthside.accounts import devices, members
+from hearthside.accounts.grants import Grant
+from hearthside.accounts.households import Household
+from hearthside.base.limits import allow
+from hearthside.base.replies import Refusal
+from hearthside.base.services import Services
+from hearthside.base.unit import Unit, transact
+from hearthside.server import oauth
+from hearthside.server.web import (
+    AppServices,
+    BrowserLocale,
+    ClientAddress,
+    MaybeMember,
+    Site,
+    limit_tries,
+    page,
+)
+from hearthside.wording import Locale
+
+router = APIRouter()
+
+REGISTRATIONS_AN_HOUR = 60
+
+Field = Annotated[str, Form(max_length=100)]
+
+
+async def _form(request: Request) -> FormData:
+    return await request.form(max_files=0)
+
+
+Posted = Annotated[FormData, Depends(_form)]
+
+
+@router.get("/.well-known/oauth-authorization-server")
+def server_metadata(site: Site) -> dict[str, Any]:
+    return oauth.metadata(site)
+
+
+@router.get("/.well-known/oauth-protected-resource")
+@router.get("/.well-known/oauth-protected-resource/mcp")
+def resource_metadata(site: Site) -> dict[str, Any]:
+    return {
+        "resource": f"{site}/mcp",
+        "resource_name": "Hearthside",
+        "authorization_servers": [site],
+        "scopes_supported": [oauth.SCOPE],
+        "bearer_methods_supported": ["header"],
+    }
+
+
+@router.post("/oauth/token")
+def token(services: AppServices, site: Site, request: Request, form: Posted) -> Response:
+    return oauth.Server(services, site).create_token_response(
+        oauth.Request("POST", site, request.headers, form)
+    )
+
+
+@router.post("/oauth/revoke")
+def revoke(services: AppServices, site: Site, request: Request, form: Posted) -> Response:
+    asked = oauth.Request("POST", site, request.headers, form)
+    return oauth.Server(services, site).create_endpoint_response("revocation", asked)
+
+
+@router.post("/oauth/register")
+def register(
+    services: AppServices, site: Site, address: ClientAddress, body: Annotated[dict[str, Any], Body()]
+) -> Response:
+    if not allow(services, f"register {address}", REGISTRATIONS_AN_HOUR, timedelta(hours=1)):
+        return JSONResponse({"error": "temporarily_unavailable"}, 429)
+    asked = oauth.Request("POST", site, {}, ImmutableMultiDict(body))
+    return oauth.Server(services, site).create_endpoint_response("client_registration", asked)
+
+
+class _Linking:
+    """One authorization request, checked, and the pages that it needs."""
+
+    def __init__(self, services: Services, site: str, request: Request, locale: Locale) -> None:
+        self.services, self.locale, self.address = services, locale, f"{request.url.path}?{request.url.query}"
+        self.server = oauth.Server(services, site)
+        self.request = oauth.Request("GET", site, {}, request.query_params)
+        self.flow = self.server.get_consent_grant(self.request)
+        self.client = self.request.client.record
+
+    def page(self, member: members.Member | None, code: str = "", problem: str = "") -> Response:
+        pairing = devices.find_pairing(self.services, code) if code else None
+        homes = members.homes_of(self.services, member.email) if member and not pairing else []
+        choices = [choice for unit, _ in homes for choice in self._choices(unit)]
+        if pairing and (household := Unit(self.services, pairing.household).get(Household)):
+            names = self.locale.listed(
+                [person.name for person in household.people if person.id in pairing.people]
+            )
+            choices = [("code", self.locale.say("linking.for_people", names=names))]
+        elif code:
+            problem = self.locale.say("devices.bad_code")
+        returns_to = urlsplit(self.flow.redirect_uri or "")
+        values = {
+            "client": self.client,
+            "returns_to": returns_to.hostname or returns_to.scheme,
+            "address": self.address,
+        }
+        return page(
+            "consent.html",
+            self.locale,
+            400 if problem else 200,
+            member=member,
+            choices=choices,
+            code=code if pairing else "",
+            problem=problem,
+            **values,
+        )
+
+    def _choices(self, unit: Unit) -> list[tuple[str, str]]:
+        people, say = unit.need(Household).people, self.locale.say
+        everyone = self.locale.listed([person.name for person in people])
+        choices = [
+            (f"{unit.partition}.{each.id}", say("linking.for_people", names=each.name)) for each in people
+        ]
+        choices += (
+            [(f"{unit.partition}.all", say("linking.for_people", names=everyone))] if people[1:] else []
+        )
+        return [*choices, (f"{unit.partition}.family", say("linking.for_me", names=everyone))]
+
+    def answer(self, consent: oauth.Consent | None) -> Response:
+        return self.server.create_authorization_response(self.request, consent, self.flow)
+
+    def by_code(self, code: str, relay: bool) -> Response:
+        def link(unit: Unit) -> Response:
+            pairing = devices.use_pairing(unit, code)
+            return self._for_people(unit, pairing.people, vouched=pairing.vouched, relay=relay)
+
+        if not (found := devices.find_pairing(self.services, code)):
+            raise Refusal("devices.bad_code")
+        return transact(self.services, found.household, link)
+
+    def by_member(self, member: members.Member, choice: str, relay: bool) -> Response:
+        def link(unit: Unit) -> Response:
+            if not (contact := members.contact_in(unit, member.email)):
+                raise Refusal("linking.choose")
+            people = [person.id for person in unit.need(Household).people]
+            if whom == "family":
+                devices.make_room_for_family(unit, contact)
+                grant = Grant(
+                    role="contact", name=self.client.name, people=people, contact=contact.id, created=unit.now
+                )
+                return self.answer(oauth.Consent(unit, grant))
+            return self._for_people(unit, people if whom == "all" else [whom], vouched=False, relay=relay)
+
+        household, _, whom = choice.partition(".")
+        return transact(self.services, household or "none", link)
+
+    def _for_people(self, unit: Unit, people: list[str], *, vouched: bool, relay: bool) -> Response:
+        device = devices.new_device(unit, self.client.name, people, vouched=vouched)
+        device.relayed_yes = relay and device.trusted
+        if relay and not device.trusted:
+            devices.suggest_relay(unit, device)
+        return self.answer(oauth.Consent(unit, device))
+
+
+def _refused(services: Services, site: str, locale: Locale, error: OAuth2Error) -> Response:
+    if error.redirect_uri:
+        return oauth.Server(services, site).handle_error_response(None, error)
+    return page("notice.html", locale, 400, text=locale.say("linking.broken", reason=error.error))
+
+
+@router.get("/oauth/authorize")
+def ask(
+    services: AppServices, site: Site, request: Request, locale: BrowserLocale, member: MaybeMember
+) -> Response:
+    try:
+        return _Linking(services, site, request, locale).page(member)
+    except OAuth2Error as error:
+        return _refused(services, site, locale, error)
+
+
+@router.post("/oauth/authorize")
+def answer(
+    services: AppServices,
+    site: Site,
+    request: Request,
+    locale: BrowserLocale,
+    member: MaybeMember,
+    address: ClientAddress,
+    action: Field,
+    choice: Field = "",
+    code: Field = "",
+    relay: Field = "",
+) -> Response:
+    try:
+        linking = _Linking(services, site, request, locale)
+    except OAuth2Error as error:
+        return _refused(services, site, locale, error)
+    try:
+        if code:
+            limit_tries(services, address)
+        if action == "deny":
+            return linking.answer(None)
+        if action == "allow" and code:
+            return linking.by_code(code, bool(relay))
+        if action == "allow" and member:
+            return linking.by_member(member, choice, bool(relay))
+    except Refusal as refusal:
+        return linking.page(member, problem=locale.say(refusal.key, **refusal.values))
+    return linking.page(member, code)
