@@ -44,6 +44,7 @@ def test_a_picture_is_sent_as_a_jpeg(claude):
         (answer(), "WrongShape"),
         (reply({"text": "I can't help with that."}, stop="end_turn"), "NoAnswer"),
         (reply(stop="content_filtered"), "NoAnswer"),
+        (reply({"toolUse": {"toolUseId": "t", "name": "answer"}}), "WrongShape"),
         ((200, b"<html>"), "NoAnswer"),
         (error(429, "ThrottlingException"), "ThrottlingException"),
         (error(403, "AccessDeniedException"), "AccessDeniedException"),
