@@ -14,6 +14,8 @@ os.environ.update(
 )
 for name in [name for name in os.environ if name.startswith("HEARTHSIDE_") and name != "HEARTHSIDE_DATASETS"]:
     del os.environ[name]
+# No test may reach the real agencies.
+os.environ["HEARTHSIDE_POLL_RECALLS"] = "false"
 
 import pytest  # noqa: E402
 

@@ -22,6 +22,8 @@ class Settings(BaseSettings):
     country: str = "US"
     # A Bedrock model or inference profile. Without one, Claude is not used.
     model_id: str | None = None
+    # Off for a server that gets its recalls only from `hearthside recalls import`.
+    poll_recalls: bool = True
 
     # Email goes by SMTP when there is a host, and otherwise by SES.
     sender: EmailStr | None = None

@@ -5,6 +5,7 @@ from pathlib import Path
 from hearthside import features
 from hearthside.base.services import Channel, Files, Model, Sender, Services
 from hearthside.base.store import Store
+from hearthside.recalls.notice import Feed, Source
 from hearthside.settings import LOOPBACK, Settings
 
 
@@ -20,6 +21,7 @@ def build(settings: Settings, folder: Path, own_url: str, *, offline: bool = Fal
         senders=_senders(settings, offline),
         model=None if offline else _model(settings),
         read_picture=_read_picture,
+        feeds=_feeds() if settings.poll_recalls and not offline else {},
         country=settings.country,
         offline=offline,
     )
@@ -61,6 +63,12 @@ def _senders(settings: Settings, offline: bool) -> dict[Channel, Sender]:
 
         senders["responder"] = Webhook(str(url), secret.get_secret_value())
     return senders
+
+
+def _feeds() -> dict[Source, Feed]:
+    from hearthside.adapters.recall_feeds import CPSC_URL, NHTSA_URL, CpscFeed, NhtsaFeed
+
+    return {"cpsc": CpscFeed(CPSC_URL), "nhtsa": NhtsaFeed(NHTSA_URL)}
 
 
 def _model(settings: Settings) -> Model | None:

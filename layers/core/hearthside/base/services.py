@@ -4,11 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
 from hearthside.base.store import Store
+
+if TYPE_CHECKING:
+    from hearthside.recalls.notice import Feed, Source
 
 Channel = Literal["sms", "email", "responder"]
 Verdict = TypeVar("Verdict", bound=BaseModel)
@@ -88,6 +91,8 @@ class Services:
     # With no senders, every message goes to the on-screen phone.
     senders: Mapping[Channel, Sender] = field(default_factory=dict)
     model: Model | None = None
+    # With no feeds, recalls are never polled.
+    feeds: Mapping["Source", "Feed"] = field(default_factory=dict)
     # The words in a picture, or Unreadable. Only background work may call this.
     read_picture: Callable[[bytes, Model | None], str] | None = None
     clock: Callable[[], datetime] = _real_time
