@@ -66,15 +66,19 @@ def _identifies(code: str, one: Candidate, query: Query) -> Match | None:
     telling = len(code) > 5 or (len(code) > 3 and not code.isdigit())
     agrees = one.fit >= Fit.RELATED or one.named
     if one.brand >= Brand.SOUNDS_LIKE:
-        sure = agrees or (len(code) > 3 and (query.numbered or one.fit == Fit.UNKNOWN))
+        # A large brand uses a short number again, on another kind of thing.
+        long_enough = telling if one.fit == Fit.OTHER_KIND else len(code) > 3
+        sure = agrees or (long_enough and (query.numbered or one.fit == Fit.UNKNOWN))
         return "confirmed" if sure and (agrees or one.fit > Fit.OTHER_WORLD) else "possible"
     if _is_barcode(code):
-        return "confirmed" if agrees or (one.fit > Fit.OTHER_WORLD and one.brand != Brand.OTHER) else "likely"
+        return "confirmed" if agrees or (one.fit == Fit.UNKNOWN and one.brand != Brand.OTHER) else "likely"
     if one.brand == Brand.OTHER:
         return "possible" if agrees and (telling or one.fit == Fit.SAME) else None
     if not agrees:
         return "possible" if telling and one.fit == Fit.UNKNOWN else None
-    if not one.close and one.overlap < 0.6:
+    # With no brand, a thing of only a similar kind is asked about. "Toy" is anyone's word for a rattle.
+    alike = one.fit == Fit.SAME or (one.close and (one.named or query.kind == "toy"))
+    if not alike and (one.overlap < 0.6 or (query.kinds and not one.named)):
         return "likely"
     if query.numbered and (telling or (one.fit == Fit.SAME and (len(code) > 4 or one.named))):
         return "confirmed"

@@ -11,7 +11,7 @@ MAX_FIELD = 200
 
 Match = Literal["confirmed", "likely", "possible", "none"]
 Verdict = Literal["stop using it", "fix it first", "check the label", "no recall found"]
-Topic = Literal["brand", "model", "model_again", "date", "lot", "serial", "looks", "company"]
+Topic = Literal["brand", "model", "model_again", "date", "lot", "serial", "looks", "feature", "company"]
 Reason = Literal["model", "whole_line", "label", "owner", "near_model", "other_brand", "brand", "kind"]
 
 # Worst first.

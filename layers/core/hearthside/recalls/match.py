@@ -9,7 +9,7 @@ from hearthside.recalls.grade import Grade, grade
 from hearthside.recalls.index import RecallIndex
 from hearthside.recalls.item import MATCHES, VERDICTS, Item, Question, Recall, Result, Verdict
 from hearthside.recalls.notice import Notice, Source
-from hearthside.recalls.prose import label_sentence, limit_sentence
+from hearthside.recalls.prose import feature_sentence, label_sentence, limit_sentence
 from hearthside.recalls.query import Query, read_query
 
 MAX_RECALLS = 10
@@ -49,8 +49,20 @@ def _question(notice: Notice, found: Grade) -> Question | None:
         return None
     if found.reason == "kind":
         return Question(found.ask)
+    if found.ask == "feature":
+        return Question(found.ask, notice.number, limits=feature_sentence(notice))
     where = label_sentence(notice, about_marks=found.ask in ("date", "lot", "serial"))
     return Question(found.ask, notice.number, where, limit_sentence(notice))
+
+
+def _by_feature(index: RecallIndex, item: Item, row: int, found: Grade) -> Grade:
+    """Only the owner can see whether theirs is one of "only those with black knobs"."""
+    if found.match != "confirmed" or found.reason == "owner" or not feature_sentence(index.notice(row)):
+        return found
+    answer = item.answers.get(index.number(row))
+    if answer is None:
+        return replace(found, match="likely", ask="feature")
+    return found if answer else replace(found, match="none", reason="owner")
 
 
 def _without_noise(graded: list[tuple[Candidate, Grade]]) -> list[tuple[Candidate, Grade]]:
@@ -82,7 +94,7 @@ def check(index: RecallIndex, item: Item) -> Result:
     """What the index says about an item. "No recall found" speaks only for the sources in `checked`."""
     query = read_query(item)
     graded = [
-        (one, found)
+        (one, _by_feature(index, item, one.row, found))
         for one in find_candidates(index, query)
         if (found := grade(one, item, query, index.scope(one.row), item.answers.get(index.number(one.row))))
     ]

@@ -45,6 +45,11 @@ _OPEN_ENDED = re.compile(
     r"|(?:below|above|before|prior to|after) \W?\w*\d\w{4,})\b|\([^)]*(?:dates?|serial|lot)\b",
     re.I,
 )
+_ONLY_SOME = re.compile(
+    r"^(?:Only |This recall (?:only (?:includes|involves|applies to)|(?:includes|involves|applies to) only) )"
+    r".{,90}?\b(?:with|without|that (?:have|has|do not|were made in))\b(?: \S+)?",
+)
+_A_NUMBER = re.compile(r"\b(?:number|upc|code|sold with|models?\b(?! of)|sku|listed)|\d{3}", re.I)
 
 
 def sentences(text: str) -> list[str]:
@@ -84,3 +89,17 @@ def limit_sentence(notice: Notice) -> str:
     return next(
         (text for text in sentences(notice.description) if len(text) < _SAYABLE and find_marks(text)), ""
     )
+
+
+def feature_sentence(notice: Notice) -> str:
+    """A limit that no number settles: "Only blankets with a gray control pad are included"."""
+    if "nly " not in notice.description:
+        return ""
+    short = (text for text in sentences(notice.description) if len(text) < _SAYABLE)
+    named = " ".join((notice.title, *notice.products)).lower()
+    for text in short:
+        limit = _ONLY_SOME.match(text)
+        # "Only beds with ladders" adds nothing to a recall of "Beds with Ladders".
+        if limit and not _A_NUMBER.search(text) and " ".join(limit[0].lower().split()[-2:]) not in named:
+            return text
+    return ""
