@@ -8,6 +8,7 @@ from hearthside.home.verdicts import headline, verdict_reply
 from hearthside.recalls import check
 from hearthside.recalls.library import holdings
 from hearthside.recalls.photo import with_photo
+from hearthside.recalls.words import product, words
 from hearthside.turns import Turn
 
 
@@ -33,6 +34,12 @@ def check_one(
 ) -> Reply:
     unit = turn.unit
     index = holdings(unit).index
+    asked = home.belonging(item_id or home.focus)
+    if photo and is_pronoun(said.name) and not item_id and not (asked and asked.finding.ask):
+        # A label that answers no question is some other item's, and may say what kind it is.
+        if not (kinds := product(words(photo)).kinds):
+            raise Refusal("home.no_name")
+        said.name, said.sort = kinds[0].replace("_", " "), kinds[0]
     meant = _meant(home, said, item_id)
     if photo:
         known = inventory.combined(meant[0], said) if meant and not meant[0].model else said

@@ -108,8 +108,12 @@ def lookalikes(home: Home, said: Belonging) -> list[Belonging]:
     """The kept items that this may be. The one last spoken of comes first, unless another is an exact fit."""
 
     def fits(kept: Belonging) -> bool:
-        read_again = kept.id == home.focus and kept.finding.ask == "model_again"
-        return not (said.model and kept.model) or _same_model(said.model, kept.model) or read_again
+        asked = kept.finding.ask if kept.id == home.focus else None
+        if said.model and kept.model:
+            return _same_model(said.model, kept.model) or asked == "model_again"
+        # Out of the blue, a bare model may be another brand's.
+        unbranded = kept.brand and not said.brand and not telling(kept.brand) <= telling(said.name)
+        return bool(asked) or not (said.model and unbranded)
 
     found = [kept for kept in home.items if _may_be(said, kept) and fits(kept)]
     found = [kept for kept in found if _same_model(said.model, kept.model)] or found

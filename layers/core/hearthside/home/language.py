@@ -1,6 +1,7 @@
 """The words that people use about a home, in every language at once."""
 
 import tomllib
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -45,11 +46,12 @@ def room_of(said: str) -> str:
     return without_article(said).lower()
 
 
-def telling(said: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def telling(said: str) -> frozenset[str]:
     """The words that tell one thing from another. Synonyms such as cot and crib come out the same."""
     found = product(words(said))
     loose = [word for word in words(said) if _LOOSE.intersection(product([word]).kinds)]
-    return {*found.kinds, *found.rest, *loose} - _SMALL
+    return frozenset((*found.kinds, *found.rest, *loose)) - _SMALL
 
 
 def is_denied(said: str) -> bool:

@@ -125,7 +125,7 @@ def among(word: str, known: Collection[str]) -> bool:
     )
 
 
-def _share_named(plan: Plan, task: Task, said: set[str]) -> float:
+def _share_named(plan: Plan, task: Task, said: frozenset[str]) -> float:
     known = telling(task.text) | (inventory.words_for(plan.locale, task.item) if task.item else set())
     if task.rule:
         english = Locale().say(f"home_rules.task.{task.rule.id}", item="", poison="")

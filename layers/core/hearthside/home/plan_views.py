@@ -33,7 +33,7 @@ def first_few(locale: Locale, tasks: Sequence[Task], most: int = _MOST_SAID) -> 
 def task_facts(plan: Plan, task: Task) -> dict[str, Any]:
     facts: dict[str, Any] = {"id": task.id, "task": task.text, "room": task.room}
     if task.rule:
-        facts["source"] = {"agency": task.rule.source.agency, "url": task.rule.source.url}
+        facts["source"] = task.rule.source.id
     elif task.item:
         facts |= {"verdict": task.item.finding.verdict, "recall": task.item.finding.number}
     if at := plan.home.times.get(task.id):
@@ -97,7 +97,9 @@ def look_ahead(plan: Plan, most: int = 1) -> str | None:
 
 
 def plan_facts(plan: Plan, tasks: Sequence[Task]) -> dict[str, Any]:
+    cited = {task.rule.source.id: task.rule.source for task in (*tasks, *plan.coming) if task.rule}
     return {
+        "sources": {name: {"agency": each.agency, "url": each.url} for name, each in cited.items()},
         "stages": plan.stages,
         "fall_prevention": plan.falls,
         "tasks": [task_facts(plan, task) for task in tasks],

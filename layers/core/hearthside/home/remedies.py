@@ -12,20 +12,22 @@ from hearthside.turns import Turn
 from hearthside.wording import Locale
 
 _OFFERS = ("refund", "repair", "replace")
+# What leaves the whole answer at about 30 seconds.
+_MOST_WORDS = 58
 
 
-def _remedy(locale: Locale, notice: Notice) -> str:
-    """The notice's own first sentence where it can be said, and what is offered if that leaves it out."""
-    opening = quotes.opening(locale, notice, notice.remedy, 35)
+def _remedy(locale: Locale, notice: Notice, most_words: int) -> str:
+    """The notice's own first sentence if there is time for it, and what is offered if that leaves it out."""
     options = " ".join(notice.remedy_options).lower()
     offers = [each for each in _OFFERS if each in options]
+    opening = quotes.opening(locale, notice, notice.remedy, most_words if offers else max(most_words, 35))
     offered = None
     if not all(each in (opening or "").lower() for each in offers):
         listed = locale.listed([locale.say(f"recalls.offer.{each}") for each in offers], "or")
         offered = locale.say("recalls.offered", offers=listed)
     more = notice.remedy.cut_off or len(quotes.whole_sentences(notice.remedy)) > bool(opening)
-    rest = "recalls.cut_off" if notice.remedy.cut_off else "recalls.more_steps"
-    return spoken(opening, offered, locale.say(rest) if more else None) or locale.say("recalls.no_remedy")
+    rest = locale.say("recalls.more_steps") if more else None
+    return spoken(opening, offered, rest) if opening or offered else locale.say("recalls.no_remedy")
 
 
 def _anchored(plan: Plan, item: Belonging, notice: Notice | None) -> bool | None:
@@ -53,19 +55,18 @@ def what_to_do(turn: Turn, plan: Plan, item: Belonging) -> Reply:
             first_few(locale, own, 2),
         )
     elif notice:
-        asked = item.remedy_requested and locale.day(turn.person.local(item.remedy_requested))
-        reply.speech = spoken(
+        state = spoken(
             headline(locale, item.title, Finding.of(result)),
-            None
-            if anchored is None
-            else turn.say("recalls.anchored" if anchored else "recalls.not_anchored"),
-            turn.say("recalls.requested", day=asked)
-            if asked
-            else None
-            if item.finding.ban
-            else _remedy(locale, notice),
-            quotes.how_to_reach(locale, notice),
+            {True: turn.say("recalls.anchored"), False: turn.say("recalls.not_anchored"), None: ""}[anchored],
         )
+        reach = quotes.how_to_reach(locale, notice)
+        if item.remedy_requested:
+            remedy = turn.say("recalls.requested", day=locale.day(turn.person.local(item.remedy_requested)))
+        else:
+            # Repairs were offered for some kinds before they were banned.
+            banned = result.ban and result.ban.certain
+            remedy = "" if banned else _remedy(locale, notice, _MOST_WORDS - len(f"{state} {reach}".split()))
+        reply.speech = spoken(state, remedy, reach)
     elif result.verdict == "no recall found" and own:
         reply.speech = spoken(first_few(locale, own, 2), reply.speech)
     return reply

@@ -9,6 +9,7 @@ from hearthside.home.records import STAGES, Stage
 
 
 class Source(BaseModel, extra="forbid"):
+    id: str
     agency: str
     title: str
     url: str
@@ -35,7 +36,7 @@ class Rule(BaseModel, extra="forbid"):
         return STAGES[STAGES.index(self.start) : STAGES.index(self.last) + 1]
 
 
-_SOURCES = data("sources")
+_SOURCES = {name: Source(id=name, **source) for name, source in data("sources").items()}
 RULES = tuple(
     Rule.model_validate({**rule, "id": name, "source": _SOURCES[rule["source"]]})
     for name, rule in data("rules").items()

@@ -105,7 +105,7 @@ class SendList(Deed):
             raise Refusal("messages.capped")
         draft = Draft(
             person=person.id,
-            purpose="notice" if contact else "nudge",
+            purpose="personal" if contact else "nudge",
             subject=(contact.locale if contact else locale).say("supplies.title"),
             text=self.text,
             consent=Consent.now(yes),

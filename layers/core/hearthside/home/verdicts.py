@@ -69,6 +69,8 @@ def _question(locale: Locale, result: Result) -> str | None:
     notice = first.notice
     if ask.about == "company":
         return spoken(locale.say("recalls.ask.company"), quotes.how_to_reach(locale, notice))
+    if ask.about == "feature":
+        return spoken(quotes.said(locale, notice, ask.limits, 60), locale.say("recalls.ask.feature"))
     if ask.about == "looks":
         product = next((name for name in notice.products[:1] if quotes.sayable(name, 25)), notice.title)
         return locale.say("recalls.ask.looks", product=product)
@@ -90,23 +92,24 @@ def headline(locale: Locale, title: str, finding: Finding) -> str:
 
 def _speech(unit: Unit, locale: Locale, title: str, result: Result) -> str:
     say, finding = locale.say, Finding.of(result)
+    limits = what_was_checked(unit, locale, result) if "cpsc" in result.unchecked else _abroad(locale)
     if finding.serious:
         notice = result.recalls[0].notice if result.match == "confirmed" else None
         return spoken(
             headline(locale, title, finding),
             say("recalls.also_recalled") if notice and finding.ban else None,
             quotes.opening(locale, notice, notice.hazard) if notice and not finding.ban else None,
-            _abroad(locale),
+            limits,
             say("recalls.ask_what_to_do") if notice else None,
         )
     doubt = say(f"recalls.maybe.{result.ban.kind}") if result.ban else None
     seat = (
         say("recalls.checked.no_seats", number=quotes.NHTSA_HOTLINE) if "nhtsa" in result.unchecked else None
     )
-    if result.recalls:
+    if result.recalls and (result.match == "likely" or not seat):
         how = result.match if finding.number else "kind"
         found = say(f"recalls.found.{how}", item=title)
-        return spoken(found, seat or doubt, _abroad(locale), _question(locale, result))
+        return spoken(found, seat or doubt, limits, _question(locale, result))
     if seat:
         return spoken(say("recalls.found.unknown", item=title), seat, _abroad(locale))
     return spoken(
@@ -178,7 +181,7 @@ def _card(unit: Unit, locale: Locale, item: Belonging, result: Result, speech: s
             sections += quotes.section(locale, notice, "remedy", notice.remedy)
             reach = notice.contact or quotes.how_to_reach(locale, notice)
             sections.append({"style": "text", "heading": say("recalls.heading.reach"), "lines": lines(reach)})
-        elif finding.ask in ("looks", "company"):
+        elif finding.ask in ("looks", "feature", "company"):
             actions += [
                 {"label": say(key), "tool": "check_item", "arguments": _answering(item, yes)}
                 for key, yes in (("recalls.button.mine", True), ("recalls.button.not_mine", False))
