@@ -10,6 +10,7 @@ from hearthside.base.unit import transact
 from hearthside.circle.alarm import raise_late
 from hearthside.safety.grades import Grade
 from hearthside.settings import Settings
+from tests.support.running import until
 from tests.support.world import SCREEN, Host
 
 AXE = Path(__file__).parents[2] / "ui_resources/node_modules/axe-core/axe.min.js"
@@ -34,6 +35,11 @@ if (window.top === window) {
 }
 """
 
+_AUDIT = """async (runOnly) => {
+  const { passes, violations } = await axe.run({ runOnly, iframes: false, resultTypes: ["violations"] });
+  return { passes: passes.length, violations };
+}"""
+
 # Whatever sticks out of the window sideways, or is cut off by a box that does not scroll.
 _CLIPPED = """() => [...document.querySelectorAll("html, body *")].filter((element) => {
   const box = element.getBoundingClientRect(), style = getComputedStyle(element);
@@ -44,28 +50,35 @@ _CLIPPED = """() => [...document.querySelectorAll("html, body *")].filter((eleme
     || (style.overflowY === "hidden" && element.scrollHeight > element.clientHeight + 1);
 }).map((element) => element.outerHTML.slice(0, 120))"""
 
+_SETTLED = """([size, width]) => getComputedStyle(document.body).fontSize === size
+  && Math.abs(innerWidth - width) <= 1 && Math.abs(document.body.offsetHeight - innerHeight) <= 1"""
+
 
 def frames_of(page):
     """The page and its card, without the empty sandbox between them."""
     return [frame for frame in page.frames if "sandbox.html" not in frame.url and not frame.is_detached()]
 
 
-def violations(page):
+def violations(frames):
     found = []
-    for frame in frames_of(page):
+    for frame in frames:
         if not frame.evaluate("'axe' in window"):
             frame.evaluate(AXE.read_text("utf-8"))
-        report = frame.evaluate("runOnly => axe.run({ runOnly, iframes: false })", WCAG)
+        report = frame.evaluate(_AUDIT, WCAG)
         assert report["passes"], "axe checked nothing"
         found += [(rule["id"], node["html"][:120]) for rule in report["violations"] for node in rule["nodes"]]
     return found
 
 
 def clipped(page):
-    found = [html for frame in frames_of(page) for html in frame.evaluate(_CLIPPED)]
-    for card in frames_of(page)[1:]:
-        card.wait_for_function("document.body.scrollHeight <= innerHeight + 1")
-    return found
+    frames = frames_of(page)
+    for card in frames[1:]:
+        # A card has its host's width and type, and then its own height, only after a few messages.
+        page.locator(".card-frame").evaluate("frame => frame.scrollIntoView()")
+        size = page.locator(".exchange").evaluate("box => getComputedStyle(box).fontSize")
+        width = page.locator(".card-frame").bounding_box()["width"]
+        until(lambda: card.evaluate(_SETTLED, [size, width]))  # noqa: B023
+    return [html for frame in frames for html in frame.evaluate(_CLIPPED)]
 
 
 def press(control):
@@ -112,6 +125,27 @@ class Screen:
         result = Host(self.server, self.demo[token], SCREEN).call(tool, **arguments)
         assert not result.failed, result.speech
         return self.call("confirm", token, yes=True, **result.ticket) if result.ticket else result
+
+    def draw(self, tool, /, **arguments):
+        """Show one tool's real result, whatever words would have led the host to it."""
+        result = Host(self.server, self.demo["token"], SCREEN).call(tool, **arguments)
+        calls = [{"tool": tool, "arguments": arguments, "result": result.raw}]
+        turn = {"speech": result.speech, "calls": calls, "answer": None, "frames": []}
+        self.page.route("**/host/turn", lambda route: route.fulfill(json=turn), times=1)
+        self.say(f"{tool} {arguments}")
+        expect(self.card).to_contain_text(result["card"]["title"])
+        return result["card"]
+
+    def live_a_fortnight(self):
+        """Share everything with the first contact, and give the family page something to show."""
+        for about in ("evening_summary", "missed_medicine", "recall_alert"):
+            self.call("change_sharing", change="start_telling", contact=self.demo["contact"], about=about)
+        self.call("set_reminder", what="take my blood pressure pill", when="every day at 8 am")
+        for day in range(11):
+            for _ in range(1 + day % 3):
+                self.call("share_moment", text="I was out in the garden and I feel happy")
+            self.api("/api/demo/advance", seconds=86_400)
+        self.call("check_in")
 
     def waiting(self):
         return Host(self.server, self.demo["token"], SCREEN).read("home://waiting")["waiting"]

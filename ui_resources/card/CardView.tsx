@@ -59,6 +59,14 @@ function Countdown({ seconds }: { seconds: number }) {
 export function CardView({ card, inPage, ...acting }: Acting & { card: Card; inPage?: boolean }) {
   const Icon = BY_TONE[card.tone] ?? BY_KIND[card.kind] ?? MessageCircle;
   const Title = inPage ? "h2" : "h1";
+  const counting = card.countdown_seconds !== undefined;
+  const actions = card.actions.length > 0 && (
+    <div class="actions">
+      {card.actions.map((action) => (
+        <Button key={action.label} action={action} {...acting} />
+      ))}
+    </div>
+  );
   return (
     <article class={`card ${card.tone}`} data-kind={card.kind}>
       <header>
@@ -73,16 +81,12 @@ export function CardView({ card, inPage, ...acting }: Acting & { card: Card; inP
         </div>
         {card.countdown_seconds !== undefined && <Countdown seconds={card.countdown_seconds} />}
       </header>
+      {/* With the clock running, the answers must not be below the fold. */}
+      {counting && actions}
       {card.sections.length > 0 && (
         <Sections sections={card.sections} level={inPage ? "h3" : "h2"} {...acting} />
       )}
-      {card.actions.length > 0 && (
-        <div class="actions">
-          {card.actions.map((action) => (
-            <Button key={action.label} action={action} {...acting} />
-          ))}
-        </div>
-      )}
+      {!counting && actions}
     </article>
   );
 }

@@ -42,6 +42,8 @@ function show(result: CallToolResult): void {
   shown = result;
   drawings++;
   draw();
+  // The SDK measures on the next paint, which never comes for a frame that is out of sight.
+  void app.sendSizeChanged({ height: Math.ceil(document.body.getBoundingClientRect().height) });
 }
 
 async function act({ href, tool, arguments: args, answer }: Action): Promise<void> {

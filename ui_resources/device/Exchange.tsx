@@ -7,7 +7,7 @@ import { sentences } from "../kit/speaker";
 import { page, say } from "../shared/page";
 import { preferences, theme } from "../shared/preferences";
 import { heard, notices } from "./announcer";
-import { giveUp, pending, pressOnCard } from "./conversation";
+import { giveUp, pending, press, pressOnCard } from "./conversation";
 import { Numbers } from "./Numbers";
 import { clear, type Scene } from "./scene";
 import { connection, reach } from "./session";
@@ -54,6 +54,11 @@ function Caption({ scene, language }: { scene: Scene; language: string }) {
           </span>
         ))}
       </p>
+      {scene.alerted && (
+        <button type="button" class="button" onClick={() => press("answer_are_you_okay", { okay: true })}>
+          {say("incidents.button.okay")}
+        </button>
+      )}
       <div class="row">
         <button type="button" class="button quiet" onClick={() => speak(scene.speech, scene.language, true)}>
           <Volume2 />
@@ -73,7 +78,7 @@ export function Exchange({ scene }: { scene: Scene }) {
   const [holder, context] = useHostContext(language);
   const { card } = factsOf(scene.call?.result);
   // A card of one sentence would only repeat the caption.
-  const drawn = card && card.kind !== "note";
+  const drawn = card && (card.sections.length > 0 || card.actions.length > 0);
   return (
     <div ref={holder} class={`exchange ${scene.numbers ? "with-numbers" : drawn ? "with-card" : "alone"}`}>
       {scene.numbers && <Numbers />}

@@ -105,7 +105,7 @@ async function announce(item: Waiting): Promise<void> {
   // The time ran out, so the question that is on the screen no longer stands.
   const counting = factsOf(scene.value?.call?.result).card?.countdown_seconds !== undefined;
   if (item.kind === "emergency" && !item.card && counting)
-    show({ speech: say("device.help.tap_a_number"), numbers: true });
+    show({ speech: say("device.help.tap_a_number"), numbers: true, alerted: true });
   mention(call);
   announcing = item;
   const outcome = await speak(wordsOf(item), undefined, item.kind === "emergency");

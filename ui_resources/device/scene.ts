@@ -13,6 +13,8 @@ export interface Scene {
   call?: Call;
   /** Show the numbers to call, large. */
   numbers?: boolean;
+  /** Offer to call off an alert that has no card of its own. */
+  alerted?: boolean;
 }
 
 const MINUTE = 60_000;

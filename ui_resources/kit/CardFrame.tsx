@@ -88,7 +88,7 @@ export function CardFrame(props: Props) {
       class={height ? "card-frame drawn" : "card-frame"}
       title={props.title}
       sandbox="allow-scripts allow-same-origin"
-      // A frame of no size is never painted, and so could never measure itself.
+      // A frame of no size is never painted, and a card may measure itself only when it is.
       style={{ height: `${height || 1}px` }}
     />
   );

@@ -25,7 +25,7 @@ router = APIRouter(prefix="/api")
 
 Who = Annotated[str | None, Body(max_length=60)]
 
-_TOPICS = ("device.", "stories.", "family_page.")
+_TOPICS = ("device.", "stories.", "family_page.", "incidents.button.")
 _OTHER_ORIGIN = {"127.0.0.1": "localhost", "localhost": "127.0.0.1"}
 
 
