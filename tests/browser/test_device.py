@@ -20,6 +20,11 @@ window.SpeechRecognition = class {
   stop() {}
 };
 """
+TIMERS = """
+window.polls = [];
+const wait = setTimeout;
+window.setTimeout = (run, ms, ...rest) => (polls.push(ms), wait(run, ms, ...rest));
+"""
 NO_RECOGNISER = "window.SpeechRecognition = window.webkitSpeechRecognition = undefined;"
 
 
@@ -56,8 +61,7 @@ def test_with_sound_off_a_note_counts_as_read_only_after_a_press(home):
 
 
 def test_it_polls_every_thirty_seconds_when_idle_and_quickly_in_an_incident(home):
-    ruth = home("elder", script="window.polls = []; const wait = setTimeout; "
-                "window.setTimeout = (run, ms, ...rest) => (polls.push(ms), wait(run, ms, ...rest));")  # fmt: skip
+    ruth = home("elder", script=TIMERS)
     ruth.page.wait_for_function("() => polls.includes(30000)")
     assert not ruth.page.evaluate("polls.splice(0).includes(2000)")
     ruth.button("Get help").click()

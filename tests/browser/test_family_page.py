@@ -25,7 +25,8 @@ def test_an_alert_comes_first_and_can_be_taken_and_ended(family):
     expect(page.get_by_text("No open alert")).to_have_count(0)
 
     press(page.get_by_role("button", name="I'm on it"))
-    expect(page.locator(".pill.acknowledged").first).to_have_text("You answered")
+    expect(page.get_by_role("button", name="I'm on it")).to_have_count(0)
+    expect(page.locator(".sent .pill").first).to_have_text("Delivered")
     assert "Anna saw the alert" in ruth.waiting()[0]["speech"]
     press(page.get_by_role("button", name="It's over"))
     expect(page.get_by_text("No open alert")).to_be_visible()

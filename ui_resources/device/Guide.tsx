@@ -16,7 +16,7 @@ import { lookSoon, notices } from "./announcer";
 import { send } from "./conversation";
 import { Suggestions } from "./Idle";
 import { clear, scene } from "./scene";
-import { familyLink, leave, token } from "./session";
+import { enter, familyLink, leave, token } from "./session";
 import { speaker } from "./voice";
 
 const ICONS = {
@@ -67,6 +67,8 @@ export function Guide({ demo, reveal }: { demo: NonNullable<Home["demo"]>; revea
     setPlace(place + 1);
   }
 
+  const restart = () =>
+    enter("/api/demo/reset", { confirm: true }).catch((error) => setProblem(explain(error)));
   const back = () => setPlace(place - (demo.story[place - 1]?.does === "yes" ? 2 : 1));
   return (
     <section class="guide panel stack" aria-label={say("stories.title")}>
@@ -113,6 +115,11 @@ export function Guide({ demo, reveal }: { demo: NonNullable<Home["demo"]>; revea
           <a href={family} target="_blank" rel="noreferrer">
             {say("family_page.title")}
           </a>
+        )}
+        {!step && (
+          <button type="button" onClick={restart}>
+            {say("stories.restart")}
+          </button>
         )}
         <button type="button" onClick={leave}>
           {say("device.settings.other_home")}

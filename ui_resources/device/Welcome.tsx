@@ -2,27 +2,20 @@
 
 import { Armchair, ArrowRight, Baby, Compass } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { request } from "../shared/api";
 import { Brand } from "../shared/Brand";
 import { explain, page, refresh, say } from "../shared/page";
-import { FAMILY_LINK_KEY, TOKEN_KEY } from "./session";
+import { enter } from "./session";
 
 const HOMES = { elder: Armchair, independent: Compass, parent: Baby };
 
 function useEntry(path: string) {
   const [problem, setProblem] = useState("");
   const [busy, setBusy] = useState(false);
-  async function enter(body: object) {
+  async function ask(body: object) {
     if (busy) return;
     setBusy(true);
     try {
-      const { token, family_token } = await request<{ token: string; family_token?: string }>(path, "", body);
-      localStorage.setItem(TOKEN_KEY, token);
-      if (family_token) {
-        localStorage.setItem(FAMILY_LINK_KEY, family_token);
-        await request("/api/page/reading", token, { language: page.value.language });
-      }
-      location.reload();
+      await enter(path, body);
     } catch (error) {
       setProblem(explain(error));
       setBusy(false);
@@ -33,18 +26,18 @@ function useEntry(path: string) {
       {problem}
     </p>
   );
-  return [enter, alert] as const;
+  return [ask, alert] as const;
 }
 
 function Homes() {
-  const [enter, alert] = useEntry("/api/demo");
+  const [ask, alert] = useEntry("/api/demo");
   return (
     <section class="stack">
       <h2>{say("device.welcome.demo")}</h2>
       <ul class="homes">
         {Object.entries(HOMES).map(([kind, Icon]) => (
           <li key={kind}>
-            <button type="button" class={`home panel ${kind}`} onClick={() => enter({ kind })}>
+            <button type="button" class={`home panel ${kind}`} onClick={() => ask({ kind })}>
               <span class="emblem">
                 <Icon />
               </span>
@@ -65,10 +58,10 @@ function Homes() {
 }
 
 function Pairing() {
-  const [enter, alert] = useEntry("/api/pair");
+  const [ask, alert] = useEntry("/api/pair");
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    void enter({ code: new FormData(event.target as HTMLFormElement).get("code") });
+    void ask({ code: new FormData(event.target as HTMLFormElement).get("code") });
   }
   return (
     <form class="panel stack" onSubmit={submit}>

@@ -3,11 +3,12 @@
 import { signal } from "@preact/signals";
 import { Connection, SignedOut } from "../kit/connection";
 import { FrameLog } from "../kit/frames";
-import { takeToken } from "../shared/api";
-import { forget } from "../shared/page";
+import { request, takeToken } from "../shared/api";
+import { forget, page } from "../shared/page";
 
-export const TOKEN_KEY = "hearthside.device";
-export const FAMILY_LINK_KEY = "hearthside.demo-family";
+// The page at /account/device reads this key too.
+const TOKEN_KEY = "hearthside.device";
+const FAMILY_LINK_KEY = "hearthside.demo-family";
 
 export const token = takeToken(TOKEN_KEY);
 export const log = new FrameLog();
@@ -32,4 +33,19 @@ export function familyLink(): string | undefined {
 
 export function leave(): void {
   forget(TOKEN_KEY, FAMILY_LINK_KEY);
+}
+
+/** Asks for a token, by pairing or for a demo home, and opens the device with it. */
+export async function enter(path: string, body: object): Promise<void> {
+  const given = await request<{ token: string; family_token?: string }>(
+    path,
+    page.value.home ? token : "",
+    body,
+  );
+  localStorage.setItem(TOKEN_KEY, given.token);
+  if (given.family_token) {
+    localStorage.setItem(FAMILY_LINK_KEY, given.family_token);
+    await request("/api/page/reading", given.token, { language: page.value.language });
+  }
+  location.reload();
 }
