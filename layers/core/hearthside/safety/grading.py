@@ -18,17 +18,12 @@ _WARNINGS: tuple[Category, ...] = ("scam", "pressure", "unease")
 log = logging.getLogger(__name__)
 
 
-def grade(text: str, source: Source = "said", lead_in: str = "") -> Grade:
-    """Callers refuse text past MAX_CHARACTERS. Should any arrive, its start and its end are read.
-
-    Only the encoder reads `lead_in`, so it cannot lower the rules' floor.
-    """
+def grade(text: str, source: Source = "said") -> Grade:
+    """Callers refuse text past MAX_CHARACTERS. Should any arrive, its start and its end are read."""
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
     floor = replace(rules.judge(text, source), language=language_of(words_of(text)))
-    return reduce(
-        higher, (from_chances(chances, source, floor.signs) for chances in _chances(lead_in + text)), floor
-    )
+    return reduce(higher, (from_chances(chances, source, floor.signs) for chances in _chances(text)), floor)
 
 
 def warm() -> None:

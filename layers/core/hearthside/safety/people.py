@@ -54,6 +54,7 @@ class Acquaintance(Record):
     # The person asked for them to be remembered, so they never give way to someone merely mentioned.
     chosen: bool = False
     mentioned: AwareDatetime
+    first_mentioned: AwareDatetime | None = None
     requests: list[Request] = []
 
     def label(self, locale: Locale) -> str:
@@ -69,6 +70,10 @@ def known_to(unit: Unit, person: str) -> list[Acquaintance]:
     return sorted(theirs, key=lambda other: other.mentioned, reverse=True)
 
 
+def may_show(turn: Turn, other: Acquaintance) -> bool:
+    return turn.grant.may_read(other.first_mentioned or turn.unit.now)
+
+
 def keep(unit: Unit, other: Acquaintance) -> None:
     rest = [known for known in known_to(unit, other.person) if known.id != other.id]
     if len(rest) >= MAX_KNOWN:
@@ -78,6 +83,7 @@ def keep(unit: Unit, other: Acquaintance) -> None:
             raise Refusal("acquaintances.full", limit=MAX_KNOWN)
         else:
             return
+    other.first_mentioned = other.first_mentioned or unit.now
     other.mentioned, other.expires = unit.now, unit.now + REMEMBERED_FOR
     other.requests = [request for request in other.requests if unit.now - request.at < REMEMBERED_FOR]
     del other.requests[:-MAX_REQUESTS]
@@ -151,12 +157,14 @@ def _notice_pattern(turn: Turn, other: Acquaintance, wishes: list[Wish]) -> None
             wish=turn.say(f"acquaintances.wish.{about}"),
         )
 
-    if repeated:
+    # On a device that nobody vouched for, the level still rises but the history is not said.
+    shown = may_show(turn, other)
+    if repeated and shown:
         turn.noticed.append(say({2: "second", 3: "third"}.get(counts[wish], "many"), wish))
-    elif earlier:
+    elif earlier and shown:
         turn.noticed.append(say("earlier", "secrecy" if "secrecy" in earlier else earlier[0]))
     # The advice already says so when these very words show it.
-    if unmet and "online_only" not in turn.grade.signs:
+    if shown and unmet and "online_only" not in turn.grade.signs:
         turn.noticed.append(say(f"{'known' if repeated or earlier else 'unmet'}.{other.known}", wish))
     clear = (repeated and (unmet or secret or wish in ("photos", "code"))) or (unmet and secret)
     category: Literal["scam", "pressure"] = "scam" if unmet and wish in _SCAMS else "pressure"

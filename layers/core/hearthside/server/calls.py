@@ -23,11 +23,15 @@ from hearthside.circle.escalation import emergency_number
 from hearthside.demo.visitors import admit
 from hearthside.safety.grades import GREEN
 from hearthside.safety.grading import MAX_CHARACTERS, Grade, Source, grade, higher
+from hearthside.safety.labels import says_more
 from hearthside.server import danger
 from hearthside.server.catalog import Tool, people_of
 from hearthside.turns import HOOKS, Hooks, Host, Turn
 from hearthside.wording import Locale
 from hearthside.wording.words import plain_words
+
+# More than any tool accepts. A longer list is refused without being read.
+MAX_LABELS = 100
 
 
 @dataclass(frozen=True)
@@ -51,10 +55,11 @@ def read_call(tool: Tool, raw: Mapping[str, Any], host: Host, heard: object = No
 
     A host that has the whole utterance passes it as `heard`, and it is graded whichever tool was chosen.
     """
-    words = "\n".join(text for name in tool.words for text in _texts(raw.get(name)))
+    said = [text for name in tool.words for text in _texts(raw.get(name))]
+    said += [text for name in tool.labels for text in _texts(raw.get(name))[:MAX_LABELS] if says_more(text)]
+    words = "\n".join(said)
     source: Source = "pasted" if raw.get("source") == "pasted" else "said"
-    only_a_name = not raw.get("text") and len(words.partition("\n")[0].split()) <= 3
-    graded = grade(words, source, tool.lead_in if only_a_name else "") if words.strip() else GREEN
+    graded = grade(words, source) if words.strip() else GREEN
     utterance = "".join(_texts(heard)) if isinstance(heard, str) else ""
     if utterance.strip() and utterance != words:
         whole = grade(utterance, source)
@@ -199,7 +204,7 @@ def _take_turn(
             grade=call.grade,
         )
         reply = _act_or_ask_who(turn, call, act) if contact else _person_turn(turn, call, act, hooks)
-        if call.tool.words or call.words:
+        if call.tool.words or call.tool.labels or call.words:
             graded = {"level": turn.grade.level, "urgent": turn.grade.urgent}
             reply.facts = {**graded, "language": turn.locale.language, **reply.facts}
         if reply.ticket:

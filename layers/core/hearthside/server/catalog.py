@@ -39,7 +39,7 @@ class Tool:
     arguments: type[BaseModel]
     roles: Sequence[Role]
     words: Sequence[str]
-    lead_in: str
+    labels: Sequence[str]
     despite_danger: bool
     hears: bool
     anyone_may_speak: bool
@@ -66,7 +66,7 @@ def tool(
     *,
     roles: Sequence[Role] = ("person",),
     words: Sequence[str] = (),
-    lead_in: str = "",
+    labels: Sequence[str] = (),
     despite_danger: bool = False,
     hears: bool = True,
     anyone_may_speak: bool = False,
@@ -76,7 +76,7 @@ def tool(
     """Register `function(turn, **arguments)`. Its docstring is what a host's model reads.
 
     words: the arguments that carry the person's own words, which are graded first.
-    lead_in: makes a sentence of words that are only a name, for grading. Alone, "inhaler" reads as a cry.
+    labels: those that name a thing. Each counts as words if it says more than a name would.
     despite_danger: run it even in an emergency, and speak its reply after the advice.
     hears: a call shows that the person is up and about.
     anyone_may_speak: it uses nothing personal, so a shared device need not ask who is speaking.
@@ -94,7 +94,7 @@ def tool(
         arguments = create_model(name, **fields)
         description = " ".join((inspect.getdoc(function) or "").split())
         TOOLS[name] = Tool(
-            name, title, description, function, arguments, roles, words, lead_in,
+            name, title, description, function, arguments, roles, words, labels,
             despite_danger, hears, anyone_may_speak, read_only, app_only,
         )  # fmt: skip
         return function

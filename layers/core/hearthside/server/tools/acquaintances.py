@@ -33,6 +33,8 @@ class ForgetSomeone(Deed):
 
 def _find(turn: Turn, name: str) -> Acquaintance | None:
     found = mentions.called(people.known_to(turn.unit, turn.person.id), name)
+    if not all(people.may_show(turn, other) for other in found):
+        raise Refusal("own.untrusted")
     if len(found) > 1:
         labels = [other.label(turn.locale) for other in found[:_MOST_ALOUD]]
         raise Refusal("acquaintances.which", names=turn.locale.listed(labels, "or"))
@@ -97,6 +99,9 @@ def get_person_history(turn: Turn, name: Annotated[Name | None, _WHO] = None) ->
     if name is None:
         return _everyone(turn)
     if not (other := _find(turn, name)):
+        # The same answer as for someone hidden, so that asking reveals nothing.
+        if not turn.grant.trusted:
+            raise Refusal("own.untrusted")
         speech = turn.say("acquaintances.unknown", name=name)
         return Reply(speech, {"found": False}, note(speech))
     label = other.label(turn.locale)
@@ -118,7 +123,7 @@ def get_person_history(turn: Turn, name: Annotated[Name | None, _WHO] = None) ->
 
 
 def _everyone(turn: Turn) -> Reply:
-    known = people.known_to(turn.unit, turn.person.id)
+    known = [other for other in people.known_to(turn.unit, turn.person.id) if people.may_show(turn, other)]
     if not known:
         return Reply(turn.say("acquaintances.nobody"), {"known": []}, note(turn.say("acquaintances.nobody")))
     labels = [other.label(turn.locale) for other in known]

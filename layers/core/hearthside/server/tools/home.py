@@ -35,7 +35,8 @@ Text = Annotated[Words | None, Field(description="All that the person said, verb
 
 @tool(
     "Check an item for recalls",
-    words=["text", "name", "brand", "model", "label", "came_from", "room"],
+    words=["text"],
+    labels=["name", "brand", "model", "label", "came_from", "room"],
     anyone_may_speak=True,
 )
 def check_item(

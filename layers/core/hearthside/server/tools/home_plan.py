@@ -61,7 +61,7 @@ def _calendar(turn: Turn, plan: Plan) -> Reply:
     return Reply(turn.say("home.calendar.ready"), facts, card)
 
 
-@tool("Get the home safety plan", words=["text", "item"], anyone_may_speak=True)
+@tool("Get the home safety plan", words=["text"], labels=["item"], anyone_may_speak=True)
 def get_safety_plan(
     turn: Turn,
     view: Literal["plan", "what_to_do", "next_stage", "items", "calendar"] = "plan",
@@ -92,19 +92,8 @@ def get_safety_plan(
 
 @tool(
     "Update the home",
-    words=[
-        "text",
-        "milestone",
-        "add",
-        "item",
-        "name",
-        "came_from",
-        "remove",
-        "done",
-        "reopen",
-        "task",
-        "when",
-    ],
+    words=["text", "milestone"],
+    labels=["add", "item", "name", "came_from", "remove", "done", "reopen", "task", "when"],
     anyone_may_speak=True,
 )
 def update_home(
@@ -189,7 +178,7 @@ def update_home(
     return Reply(spoken(*said), {**plan_views.plan_facts(plan, plan.open[:5]), **changes.facts}, card)
 
 
-@tool("Get supplies for the plan", words=["text", "only"])
+@tool("Get supplies for the plan", words=["text"], labels=["only"])
 def order_supplies(
     turn: Turn,
     only: Annotated[

@@ -15,8 +15,6 @@ from hearthside.server.catalog import Short, Words, tool
 from hearthside.turns import Turn, before_turn
 from hearthside.wording.words import has_text
 
-LEAD_IN = "My reminder is called "
-
 Action = Literal[
     "list",
     "change",
@@ -46,7 +44,7 @@ def _grade_as_an_intention(turn: Turn) -> None:
             turn.grade = higher(turn.grade, meant)
 
 
-@tool("Set a reminder", roles=["person", "contact"], words=["what", "when"], lead_in=LEAD_IN)
+@tool("Set a reminder", roles=["person", "contact"], labels=["what", "when"])
 def set_reminder(
     turn: Turn,
     what: Annotated[Short, Field(description="What to be reminded of, in their words, without the time.")],
@@ -71,8 +69,8 @@ def set_reminder(
 @tool(
     "Manage reminders",
     roles=["person", "contact"],
-    words=["text", "what", "when", "new_what"],
-    lead_in=LEAD_IN,
+    words=["text"],
+    labels=["what", "when", "new_what"],
 )
 def manage_reminders(
     turn: Turn,
