@@ -4,18 +4,26 @@ DATA ?= .data
 
 BIN := .venv/bin
 UI := ui_resources
-INSTALL := $(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python
+CLIENTS := tests/aws/clients
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+export UV_SYSTEM_CERTS := true
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: run test lint pages browser lock
+.PHONY: run test lint pages browser lock synth deploy
 
 run: .venv/product pages ## Set everything up, then serve with demo households
 	$(BIN)/hearthside serve --demo --port $(PORT) --data $(DATA)
 
-test: lint pages browser ## Set everything up, then run every check
+test: lint pages browser $(CLIENTS)/node_modules/.package-lock.json ## Set everything up, then run every check
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+synth: .venv/tools pages ## Build the layers and write the templates to cdk.out
+	$(BIN)/python -m cdk_app synth
+
+deploy: .venv/tools pages ## Deploy to the AWS account in the environment
+	$(BIN)/python -m cdk_app deploy
 
 lint: .venv/tools $(UI)/node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -32,7 +40,7 @@ browser: .venv/tools
 	@command -v chromium >/dev/null || $(BIN)/playwright install chromium
 
 lock: $(BIN)/uv ## Pin requirements.txt after a change to pyproject.toml
-	$(BIN)/uv pip compile --quiet --system-certs --universal --python-version 3.11 --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make lock" --extra lambda --extra ocr --group dev pyproject.toml -o requirements.txt
 
 $(BIN)/uv:
@@ -48,5 +56,5 @@ $(BIN)/uv:
 	$(INSTALL) --requirement requirements.txt
 	@touch $@
 
-$(UI)/node_modules/.package-lock.json: $(UI)/package-lock.json
-	npm --prefix $(UI) ci --no-audit --no-fund
+%/node_modules/.package-lock.json: %/package-lock.json
+	npm --prefix $* ci --no-audit --no-fund
