@@ -1,0 +1,328 @@
+import json
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import anyio
+import httpx2
+import pytest
+from authlib.oauth2.rfc7636 import create_s256_code_challenge
+from click.testing import CliRunner
+from mcp import Client
+from mcp.client.auth import OAuthClientProvider
+from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
+
+from hearthside.cli import main
+from tests.accounts.family import RUTH, hidden, pairing_code, text_of
+from tests.support.running import Server
+from tests.support.world import SITE, Host
+
+VERIFIER = "v" * 50
+REDIRECTS = ["https://alexa.example/eu/link", "https://alexa.example/us/link"]
+HELLO = {
+    "protocolVersion": "2025-03-26",
+    "capabilities": {"roots": {}},
+    "clientInfo": {"name": "a", "version": "1"},
+}
+
+
+class Alexa:
+    """A pre-registered client with Basic auth, several redirects, and `resource` on all but a refresh."""
+
+    def __init__(self, world):
+        flags = [part for uri in REDIRECTS for part in ("--redirect", uri)]
+        printed = CliRunner().invoke(main, ["client", "Alexa+", *flags, "--data", str(world.folder)])
+        self.world, self.auth = world, tuple(json.loads(printed.stdout).values())
+
+    def address(self, **changes):
+        fields = {
+            "response_type": "code",
+            "client_id": self.auth[0],
+            "redirect_uri": REDIRECTS[1],
+            "state": "s",
+            "resource": f"{SITE}/mcp",
+            "code_challenge": create_s256_code_challenge(VERIFIER),
+            "code_challenge_method": "S256",
+        }
+        return httpx2.URL("/oauth/authorize", params={k: v for k, v in (fields | changes).items() if v})
+
+    def consent(self, family, **fields):
+        choice = re.search(r'name="choice" value="([^"]+)"', family.browser.get(self.address()).text)[1]
+        data = {"action": "allow", "choice": choice, **fields}
+        return returned(family.browser.post(self.address(), data=data, follow_redirects=False))
+
+    def token(self, **fields):
+        return self.world.http.post("/oauth/token", data=fields, auth=self.auth)
+
+    def redeem(self, code, **changes):
+        fields = {
+            "code": code,
+            "code_verifier": VERIFIER,
+            "redirect_uri": REDIRECTS[1],
+            "resource": f"{SITE}/mcp",
+        }
+        return self.token(grant_type="authorization_code", **(fields | changes))
+
+    def link(self, family, **fields):
+        return self.redeem(self.consent(family, **fields)["code"]).json()
+
+    def refresh(self, tokens):
+        return self.token(grant_type="refresh_token", refresh_token=tokens["refresh_token"])
+
+    def ask(self, token, method, **params):
+        headers = {"authorization": f"Bearer {token}"} if token else {}
+        body = {"jsonrpc": "2.0", "id": "1", "method": method, "params": params}
+        return self.world.http.post("/mcp", json=body, headers=headers)
+
+
+def returned(reply):
+    assert reply.headers["location"].startswith("https://alexa.example/"), reply.text
+    return {name: value for name, [value] in parse_qs(urlsplit(reply.headers["location"]).query).items()}
+
+
+@pytest.fixture
+def alexa(world):
+    return Alexa(world)
+
+
+def test_alexa_discovers_links_relays_a_yes_refreshes_and_is_revoked(world, anna, alexa):
+    refused = alexa.ask(None, "initialize", **HELLO)
+    assert (refused.status_code, "www-authenticate" in refused.headers) == (401, False)
+    [issuer] = world.http.get("/.well-known/oauth-protected-resource").json()["authorization_servers"]
+    metadata = world.http.get(f"{issuer}/.well-known/oauth-authorization-server").json()
+    assert metadata["code_challenge_methods_supported"] == ["S256"]
+
+    service = alexa.token(grant_type="client_credentials", scope="mcp:service").json()
+    assert (service["expires_in"], service["scope"], "refresh_token" in service) == (
+        3600,
+        "mcp:service",
+        False,
+    )
+    assert alexa.ask(service["access_token"], "initialize", **HELLO).status_code == 200
+    assert alexa.ask(service["access_token"], "tools/list").json()["result"]["tools"]
+    assert alexa.ask(service["access_token"], "tools/call", name="check_in").status_code == 403
+
+    page = text_of(anna.browser.get(alexa.address()))
+    assert all(
+        words in page
+        for words in (
+            "Link Alexa+",
+            "Ruth",
+            "never speaks first",
+            "not count as a check-in",
+            "anna@example.com",
+        )
+    )
+    tokens = alexa.link(anna, relay="on")
+    speaker = Host(world, tokens["access_token"], {})
+    assert speaker.call("check_in")["answer_by"] == "confirm"
+    assert "From now on I'll tell Anna in an emergency" in speaker.call("confirm", yes=True).speech
+
+    world.advance(hours=1)
+    assert alexa.ask(service["access_token"], "tools/list").status_code == 401
+    assert speaker.post("tools/list").status_code == 401
+    tokens = alexa.refresh(tokens).json()
+    assert alexa.ask(tokens["access_token"], "tools/call", name="get_my_people").status_code == 200
+    assert (
+        world.http.post("/oauth/revoke", data={"token": tokens["refresh_token"]}, auth=alexa.auth).status_code
+        == 200
+    )
+    assert alexa.ask(tokens["access_token"], "tools/list").status_code == 401
+    assert alexa.refresh(tokens).json()["error"] == "invalid_grant"
+
+
+def test_other_hosts_are_told_where_to_look(world):
+    challenge = Host(world, "", {}).post("tools/list").headers["www-authenticate"]
+    assert world.http.get(challenge.split('"')[1]).json()["resource"] == f"{SITE}/mcp"
+
+
+@pytest.mark.parametrize("kept", [0, 1])
+def test_a_refresh_survives_a_retry_and_old_tokens_then_die(anna, alexa, kept):
+    first = alexa.link(anna)
+    retried = [alexa.refresh(first).json() for _ in range(2)]
+    assert alexa.ask(retried[kept]["access_token"], "tools/list").status_code == 200
+    latest = alexa.refresh(retried[kept]).json()
+    assert [alexa.refresh(tokens).status_code for tokens in (first, retried[1 - kept], latest)] == [
+        400,
+        400,
+        200,
+    ]
+
+
+def test_a_code_or_refresh_token_is_no_access_token(anna, alexa):
+    code = alexa.consent(anna)["code"]
+    assert alexa.ask(code, "tools/list").status_code == 401
+    tokens = alexa.redeem(code).json()
+    assert alexa.ask(tokens["refresh_token"], "tools/list").status_code == 401
+    assert alexa.refresh({"refresh_token": tokens["access_token"]}).status_code == 400
+
+
+def test_a_code_used_twice_ends_the_link(anna, alexa):
+    code = alexa.consent(anna)["code"]
+    tokens = alexa.redeem(code).json()
+    assert alexa.redeem(code).json()["error"] == "invalid_grant"
+    assert alexa.ask(tokens["access_token"], "tools/list").status_code == 401
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"code_verifier": "w" * 50},
+        {"code_verifier": ""},
+        {"redirect_uri": REDIRECTS[0]},
+        {"resource": "https://other.example/mcp"},
+    ],
+)
+def test_a_code_is_bound_to_its_request(anna, alexa, wrong):
+    assert alexa.redeem(alexa.consent(anna)["code"], **wrong).status_code == 400
+
+
+def test_a_code_is_bound_to_its_client_and_expires(world, anna, alexa):
+    code = alexa.consent(anna)["code"]
+    assert Alexa(world).redeem(code).status_code == 400
+    world.advance(minutes=5)
+    assert alexa.redeem(code).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("wrong", "error"),
+    [
+        ({"code_challenge": None, "code_challenge_method": None}, "invalid_request"),
+        ({"code_challenge_method": "plain"}, "invalid_request"),
+        ({"code_challenge_method": None}, "invalid_request"),
+        ({"resource": "https://other.example/mcp"}, "invalid_target"),
+        ({"response_type": "token"}, "unsupported_response_type"),
+    ],
+)
+def test_a_weak_request_gets_no_code(anna, alexa, wrong, error):
+    assert returned(anna.browser.get(alexa.address(**wrong), follow_redirects=False))["error"] == error
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"redirect_uri": REDIRECTS[1] + "/x"}, {"redirect_uri": None}, {"client_id": "x"}]
+)
+def test_an_unknown_client_or_redirect_is_never_redirected_to(anna, alexa, wrong):
+    assert anna.browser.get(alexa.address(**wrong), follow_redirects=False).status_code == 400
+
+
+def test_cancelling_links_nothing(anna, alexa):
+    assert alexa.consent(anna, action="deny")["error"] == "access_denied"
+
+
+def test_family_cannot_allow_a_relayed_yes_over_the_persons_head(world, anna, alexa):
+    device = anna.pair().approve_all()
+    world.advance(minutes=1)
+    speaker = Host(world, alexa.link(anna, relay="on")["access_token"], {})
+    message = {"contact": "Anna", "message": "Hello"}
+    assert speaker.call("notify_trusted_contact", **message)["answer_by"] == "card"
+    assert speaker.call("check_in").ticket is None
+    assert anna.browser.post("/account/device", data={"token": speaker.token}).status_code == 401
+    assert "A new device can now speak for you: Alexa+" in device.waiting()
+    device.approve_all()
+    assert speaker.call("notify_trusted_contact", **message)["answer_by"] == "confirm"
+    device.press("device", device=hidden(device.settings(), "device")[-1], step="remove")
+    assert speaker.post("tools/list").status_code == 401
+
+
+def test_the_person_links_with_a_code_from_their_own_device(world, anna, alexa):
+    code = pairing_code(anna.pair().press("pair"))
+    assert (
+        "Ruth, in their own home"
+        in world.http.post(alexa.address(), data={"action": "code", "code": code}).text
+    )
+    allow = {"action": "allow", "code": code, "relay": "on"}
+    tokens = alexa.redeem(
+        returned(world.http.post(alexa.address(), data=allow, follow_redirects=False))["code"]
+    ).json()
+    assert Host(world, tokens["access_token"], {}).call("check_in")["answer_by"] == "confirm"
+    assert world.http.post(alexa.address(), data=allow).status_code == 400
+
+
+def test_a_member_links_for_themselves_but_never_for_another_household(world, anna, alexa):
+    own = Host(world, alexa.link(anna, choice=f"{anna.household}.family")["access_token"], {})
+    assert own.call("get_status")["person"] == "Ruth"
+    data = {"action": "allow", "choice": f"{world.home(real=False).id}.all"}
+    assert anna.browser.post(alexa.address(), data=data, follow_redirects=False).status_code == 400
+
+
+@pytest.mark.parametrize(
+    "uris",
+    [
+        ["http://evil.example/cb"],
+        ["javascript://x/%0aalert(1)"],
+        ["https://a.example/#x"],
+        [],
+        "https://a.example",
+        [7],
+    ],
+)
+def test_registration_refuses_unsafe_redirects(world, uris):
+    assert world.http.post("/oauth/register", json={"redirect_uris": uris}).status_code == 400
+
+
+def test_a_self_registered_host_gets_no_discovery_token_and_its_name_stays_text(world, anna):
+    made = world.http.post(
+        "/oauth/register", json={"redirect_uris": REDIRECTS, "client_name": "<i>Alexa+</i>"}
+    ).json()
+    host = Alexa(world)
+    host.auth = (made["client_id"], made["client_secret"])
+    assert host.token(grant_type="client_credentials").json()["error"] == "unauthorized_client"
+    page = anna.browser.get(host.address()).text
+    assert "&lt;i&gt;Alexa+" in page
+    assert "chose its own name" in page
+
+
+class Memory:
+    tokens = client = None
+
+    async def get_tokens(self):
+        return self.tokens
+
+    async def set_tokens(self, tokens):
+        self.tokens = tokens
+
+    async def get_client_info(self):
+        return self.client
+
+    async def set_client_info(self, client):
+        self.client = client
+
+
+@pytest.mark.anyio
+async def test_the_official_client_discovers_signs_in_calls_refreshes_and_is_revoked(tmp_path):
+    storage, returns = Memory(), []
+    with (
+        Server(tmp_path) as server,
+        httpx2.Client(base_url=server.url.replace("127.0.0.1", "localhost")) as browser,
+    ):
+        code = server.run("invite", "anna@example.com").partition("code is ")[2][:9]
+        browser.post("/signin/code", data={"email": "anna@example.com", "code": code})
+        browser.post("/account", data={**RUTH, "your_name": "Anna"})
+
+        async def open_browser(address):
+            choice = re.search(r'name="choice" value="([^"]+)"', browser.get(address).text)[1]
+            reply = browser.post(address, data={"action": "allow", "choice": choice})
+            returns.append(parse_qs(urlsplit(reply.headers["location"]).query))
+
+        async def callback():
+            return AuthorizationCodeResult(code=returns[-1]["code"][0], state=returns[-1]["state"][0])
+
+        about = OAuthClientMetadata(
+            client_name="Test host",
+            redirect_uris=["http://localhost:1/cb"],
+            token_endpoint_auth_method="none",
+        )
+        url = str(browser.base_url.join("/mcp"))
+        auth = OAuthClientProvider(url, about, storage, open_browser, callback)
+        with anyio.fail_after(60):
+            async with (
+                httpx2.AsyncClient(auth=auth) as http,
+                Client(streamable_http_client(url, http_client=http)) as client,
+            ):
+                assert "Anna" in (await client.call_tool("get_my_people")).structured_content["speech"]
+                first, auth.context.token_expiry_time = storage.tokens, 1
+                assert not (await client.call_tool("get_my_people")).is_error
+        assert (len(returns), storage.tokens.refresh_token != first.refresh_token) == (1, True)
+        token = storage.tokens.access_token
+        browser.post("/oauth/revoke", data={"token": token, "client_id": storage.client.client_id})
+        assert browser.get("/mcp", headers={"authorization": f"Bearer {token}"}).status_code == 401

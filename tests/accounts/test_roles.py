@@ -1,0 +1,203 @@
+import re
+
+from tests.accounts.family import RUTH, Device, Family, hidden, pairing_code, text_of
+
+FALL = "I fell and I can't get up"
+
+
+def test_nobody_is_alerted_until_the_person_approves_and_the_page_says_so(world, anna):
+    assert "Nobody will be alerted in an emergency" in text_of(anna.page())
+    assert not anna.family_page().call("get_status")["anyone_alerted"]
+    device = anna.pair()
+    assert device.says(FALL)["told"] == []
+    assert "Anna has suggested something" in device.waiting()
+    asked = device.call("check_in")
+    assert "may need help now (a fall)" in asked.speech
+    device.tap(asked)
+    assert "Nobody will be alerted" not in text_of(anna.page())
+    assert device.says(FALL)["told"] == ["Anna"]
+
+
+def test_a_new_family_gets_to_a_passed_drill(world, anna):
+    device = anna.pair().approve_all()
+    anna.post("drill")
+    device.approve_all()
+    world.advance(seconds=0)
+    world.http.post(re.search(r"/l/\w+", world.email.letters[-1].body)[0], data={"action": "take"})
+    assert "everyone answered" in text_of(anna.page())
+
+
+def test_family_cannot_answer_their_own_suggestion(world, anna):
+    device = anna.pair()
+    proposal = hidden(device.settings(), "proposal")[0]
+    host = anna.family_page()
+    assert (
+        "error"
+        in host.post("tools/call", name="confirm", arguments={"yes": True, "proposal": proposal}).json()
+    )
+    assert anna.browser.post("/account/device", data={"token": host.token}).status_code == 401
+    assert device.says(FALL)["told"] == []
+
+
+def test_a_recipient_is_never_added_unseen(world, anna):
+    device, sent = anna.pair().approve_all(), len(world.email.letters)
+    anna.post("contacts", name="<b>Zed</b>", email="zed@example.com")
+    world.advance(minutes=5)
+    assert len(world.email.letters) == sent
+    assert "&lt;b&gt;Zed&lt;/b&gt; at zed@example.com" in device.settings().text
+    device.tap(device.call("check_in"), yes=False)
+    assert [contact["name"] for contact in device.call("get_my_people")["contacts"]] == ["Anna"]
+
+
+def test_family_never_see_or_suggest_who_is_told_of_abuse(anna):
+    device = anna.pair().approve_all()
+    before = text_of(anna.page())
+    device.agree("change_sharing", change="start_telling", contact="Anna", about="abuse")
+    assert text_of(anna.page()) == before
+    recipient = re.search(r'name="recipient">\s*<option value="(\w+)"', anna.page().text)[1]
+    assert anna.post("plans", trigger="abuse", recipient=recipient).status_code == 404
+
+
+def test_a_new_device_is_announced_and_sees_no_earlier_history_until_allowed(world, anna):
+    old = anna.pair().approve_all()
+    old.call("remember_person", name="Jake", how_known="online", asked_for="money")
+    old.agree("notify_trusted_contact", contact="Anna", message="A private word")
+    world.advance(minutes=1)
+    new = anna.pair()
+    assert "new device" not in new.call("check_in").speech
+    assert "A new device can now speak for you" in old.waiting()
+    assert (
+        new.call("get_person_history", name="Jake").speech == new.call("get_person_history", name="Al").speech
+    )
+    assert new.call("get_person_history")["known"] == new.call("get_my_people")["recent_messages"] == []
+    own, other = hidden(new.settings(), "device")[0], hidden(old.settings(), "device")[0]
+    for action, fields in [
+        ("export", {}),
+        ("delete", {"sure": "on"}),
+        ("device", {"device": own, "step": "trust"}),
+        ("device", {"device": other, "step": "remove"}),
+    ]:
+        assert new.press(action, **fields).status_code == 403
+    old.press("device", device=own, step="trust")
+    assert new.call("get_person_history", name="Jake")["found"]
+
+
+def test_a_change_made_on_a_new_device_is_announced_on_the_old_one(anna):
+    old = anna.pair().approve_all()
+    new = anna.pair()
+    new.agree("change_sharing", change="start_telling", contact="Anna", about="evening_summary")
+    new.call("change_sharing", change="stop_telling", contact="Anna", about="emergency")
+    assert "another device" not in new.waiting()
+    assert old.waiting().count("This was changed on another device") == 2
+
+
+def test_removing_every_device_does_not_make_the_next_one_trusted(anna):
+    old = anna.pair()
+    anna.post("unpair", device=hidden(anna.page(), "device")[0])
+    assert old.post("tools/list").status_code == 401
+    assert anna.pair().press("export").status_code == 403
+
+
+def test_a_device_paired_from_the_persons_own_settings_is_trusted(world, anna):
+    assert Device(world, pairing_code(anna.pair().press("pair"))).press("export").status_code == 200
+
+
+def test_a_contact_who_may_not_manage_can_only_suggest(anna):
+    device = anna.pair().approve_all()
+    david = anna.invite_brother(device)
+    refused = [
+        david.post("pair"),
+        david.post("unpair", device=hidden(anna.page(), "device")[0]),
+        david.post("death", step="record"),
+        david.post("card", address="1 High Street"),
+        david.post("people", **{**RUTH, "name": "Walter"}),
+    ]
+    assert all("hasn't allowed you" in text_of(page) for page in refused)
+    assert david.post("drill").status_code == 200
+
+
+def test_a_couple_share_a_device_and_each_decides_for_themselves(anna):
+    anna.post("people", **{**RUTH, "name": "Walter"})
+    shared = anna.pair(person="all")
+    assert shared.call("check_in")["needs"] == "who"
+    shared.tap(shared.call("check_in", who="Walter"))
+    told = [
+        shared.call("get_my_people", who=name)["contacts"][0]["told_about"] for name in ("Ruth", "Walter")
+    ]
+    assert told == [[], ["emergency"]]
+
+
+def test_two_parents_share_one_home(anna):
+    anna.post("people", **{**RUTH, "name": "Leo", "kinds": ["parent"], "check_in": ""})
+    first, second = (anna.pair(person=person) for person in anna.people())
+    first.call("update_home", add=["dresser"])
+    assert "dresser" in str(second.call("get_safety_plan", view="items"))
+
+
+def test_one_contact_belongs_to_two_households(world, anna):
+    first = anna.path
+    anna.invited().create_household(name="Walter")
+    assert anna.family_page().call("get_status")["person"] == "Walter"
+    assert all(f"The home of {name}" in text_of(anna.browser.get("/account")) for name in ("Ruth", "Walter"))
+    outsider = Family(world, "out@example.com").invited().sign_in()
+    assert outsider.browser.get(first).status_code == 404
+
+
+def test_suspension_ends_sessions_links_and_acknowledgements_for_good(world, anna):
+    device = anna.pair().approve_all()
+    host = anna.family_page()
+    device.says(FALL)
+    world.advance(seconds=0)
+    link = re.search(r"/l/\w+", world.email.letters[-1].body)[0]
+    world.http.post(link, data={"action": "take"})
+    device.agree("change_sharing", change="suspend", contact="Anna")
+    assert "Anna can't get there" in device.waiting()
+    assert anna.ask_for_code() is None
+    device.agree("change_sharing", change="resume", contact="Anna")
+    assert world.http.get(link).status_code == 404
+    assert host.post("tools/list").status_code == 401
+    assert anna.page().url.path == "/signin"
+    assert anna.sign_in().page().url.path == anna.path
+
+
+def test_plans_are_reconfirmed_and_silence_leaves_them_on(world):
+    home = world.home("independent", real=True)
+    home.plan("emergency", "Maya")
+    world.advance(days=181)
+    assert "Do you still want that?" in home.device.call("check_in").speech
+    assert home.device.call("check_in").ticket is None
+    world.advance(days=8)
+    assert home.device.call("get_my_people")["contacts"][0]["told_about"] == ["emergency"]
+    home.device.agree("check_in")
+    world.advance(days=170)
+    assert home.device.call("check_in").ticket is None
+
+
+def test_a_death_stops_all_scheduled_work_and_can_be_undone(world, anna):
+    device = anna.pair().approve_all()
+    device.agree("set_reminder", what="water the roses", when="every day at 10 am")
+    sent = len(world.email.letters)
+    anna.post("death", step="record")
+    assert anna.post("export").status_code == 403
+    world.advance(days=5)
+    assert len(world.email.letters) == sent
+    assert [row.key for row in world.services.store.query(anna.household, "") if row.due] == []
+    assert "saying that Ruth has died" in device.waiting()
+    device.press("restart")
+    world.advance(days=1)
+    assert "missed a check-in" in world.email.letters[sent].body
+    assert "water the roses" in device.waiting()
+
+
+def test_a_recorded_death_never_stops_an_emergency_or_gives_family_the_safety_history(world, anna):
+    device = anna.pair().approve_all()
+    device.call("remember_person", name="Jake", how_known="online")
+    anna.post("death", step="record")
+    device.says(FALL)
+    world.advance(days=3)
+    assert any("may need help" in letter.body for letter in world.email.letters)
+    estate = anna.post("export")
+    assert estate.json()["records"]["message"]
+    assert "Jake" not in estate.text
+    assert anna.post("delete", sure="on").status_code == 200
+    assert world.services.store.query(anna.household, "") == []
