@@ -68,7 +68,8 @@ def mark_heard(unit: Unit, person_id: str, item_ids: Iterable[str]) -> None:
 def _is_worse(home: Home, item: Belonging, now: Finding) -> bool:
     # A repair settles one recall, and not the next.
     again = item.recall_task in home.done and now.match == "confirmed" and now.number != item.finding.number
-    return now.rank < item.finding.rank or again
+    # With no match and no ban, "check the label" only means that a source is missing.
+    return (now.rank < item.finding.rank and bool(now.match != "none" or now.ban)) or again
 
 
 def recheck(unit: Unit, home: Home, index: RecallIndex) -> None:

@@ -131,10 +131,13 @@ class Changes:
             alerts.withdraw(self.turn.unit, item_id)
             remove_reminder(self.turn.unit, f"remedy:{item_id}")
 
-    def finish(self, names: list[str]) -> str:
-        turn, plan = self.turn, self.plan()
+    def finish(self, names: list[str], item: str | None) -> str:
+        turn, plan, about = self.turn, self.plan(), self._item(item) if item else None
         tasks = list(
-            {task.id: task for task in (find_task(plan, name, finishing=True) for name in names)}.values()
+            {
+                task.id: task
+                for task in (find_task(plan, name, about=about, finishing=True) for name in names)
+            }.values()
         )
         for task in tasks:
             if (

@@ -141,7 +141,9 @@ def _share_named(plan: Plan, task: Task, said: frozenset[str]) -> float:
     return sum(among(word, known) for word in said) / len(said)
 
 
-def find_task(plan: Plan, words_said: str, *, finishing: bool = False) -> Task:
+def find_task(
+    plan: Plan, words_said: str, *, about: Belonging | None = None, finishing: bool = False
+) -> Task:
     """The one task that accounts for every telling word. Anything less is asked about, never guessed."""
     every = [*plan.tasks, *plan.ahead]
     if by_id := next((task for task in every if task.id == words_said), None):
@@ -149,6 +151,7 @@ def find_task(plan: Plan, words_said: str, *, finishing: bool = False) -> Task:
     if finishing and is_denied(words_said) and all(task.text != words_said for task in every):
         raise Refusal("home.not_done")
     said = telling(words_said) - _DOING
+    every = [task for task in every if about is None or task.item is about]
     shares = [(_share_named(plan, task, said), task) for task in every if said and not is_pronoun(words_said)]
     whole = [task for share, task in shares if share == 1]
     whole = [task for task in whole if task in plan.tasks] or whole

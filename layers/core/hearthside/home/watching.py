@@ -5,12 +5,11 @@ are read. So whichever comes first, either the load finds the home or the home's
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import partial
 from typing import TypeVar
 
-from pydantic import AwareDatetime
-
+from hearthside.accounts.erasure import kept_outside
 from hearthside.accounts.households import Household
 from hearthside.base.records import Record, Scheduled
 from hearthside.base.services import Services
@@ -26,7 +25,7 @@ T = TypeVar("T")
 
 # Every home with an item is also filed under this key.
 EVERY_HOME = "all"
-# A deleted household stops renewing its rows, and so they go.
+# The keys of an item that is gone are not renewed, and so they lapse.
 WATCH_LIFE = timedelta(days=120)
 RENEW_AFTER = timedelta(days=45)
 LOOK_EVERY = timedelta(days=30)
@@ -50,9 +49,8 @@ class Filed(Scheduled):
     lane = "background"
 
     id: str = ""
-    keys: set[str] = set()
-    # In real time, as are the watchers' expiries.
-    renewed: AwareDatetime
+    # When each was last written. In real time, as are the watchers' expiries.
+    keys: dict[str, date] = {}
 
 
 class Recheck(Scheduled):
@@ -96,9 +94,8 @@ def recheck_homes_under(services: Services, keys: Iterable[str]) -> int:
 def _file(services: Services, household: str) -> None:
     unit, now = Unit(services, household), services.clock()
     keys = {key for item in home_of(unit).items for key in (EVERY_HOME, *item_keys(item.item))}
-    filed = unit.get(Filed)
-    renewing = not filed or now - filed.renewed > RENEW_AFTER
-    missing = keys - (filed.keys if filed and not renewing else set())
+    written, today = (unit.get(Filed) or Filed()).keys, now.date()
+    missing = {key for key in keys if today - written.get(key, date.min) > RENEW_AFTER}
 
     def write(batch: Sequence[str], unit: Unit) -> None:
         unit.prefetch(Key(_partition(key), Watcher.sort_key(household)) for key in batch)
@@ -109,8 +106,9 @@ def _file(services: Services, household: str) -> None:
             )
 
     def record(unit: Unit) -> None:
-        filed = unit.get(Filed) or Filed(renewed=now, due=unit.now + LOOK_EVERY)
-        filed.keys, filed.renewed = (keys, now) if renewing else (filed.keys | keys, filed.renewed)
+        filed = unit.get(Filed) or Filed(due=unit.now + LOOK_EVERY)
+        alive = {key: day for key, day in filed.keys.items() if today - day <= WATCH_LIFE}
+        filed.keys = alive | dict.fromkeys(missing, today)
         if unit.get(Household):
             unit.put(filed)
 
@@ -118,6 +116,12 @@ def _file(services: Services, household: str) -> None:
         transact(services, PARTITION, partial(write, batch))
     if missing:
         transact(services, household, record)
+
+
+@kept_outside
+def _watchers(unit: Unit) -> list[Key]:
+    keys = (unit.get(Filed) or Filed()).keys
+    return [Key(_partition(key), Watcher.sort_key(unit.partition)) for key in keys]
 
 
 def _check_again(unit: Unit) -> None:

@@ -150,19 +150,19 @@ def update_home(
         inventory.described(one.name, one.brand, one.model, one.room or room, one.came_from or came_from)
         for one in add or ()
     ]
+    # Beside another change, a room or a brand only says which thing is meant.
+    other = any((new, remove, remedy, milestone, stage, done, reopen, task))
     with inventory.editing(turn.unit) as home:
         changes = Changes(turn, home)
         said = [
             changes.remove(remove) if remove else None,
             changes.add(new) if new else None,
-            changes.correct(item or name or "it", parts)
-            if parts and (item or not new) and not remedy
-            else None,
+            changes.correct(item or name or "it", parts) if parts and not other else None,
             changes.remedy(item or name or "it", remedy == "received") if remedy else None,
             changes.outgrow(child) if stage == "grown" else None,
             changes.grow(milestone, stage, child) if stage != "grown" and (milestone or stage) else None,
             None if fall_prevention is None else changes.prevent_falls(fall_prevention),
-            changes.finish(done) if done else None,
+            changes.finish(done, item) if done else None,
             changes.reopen(reopen) if reopen else None,
             changes.schedule(task, when) if task and when else None,
         ]
