@@ -144,3 +144,36 @@ def test_an_emergency_said_while_adding_a_toy_comes_first(home):
 def test_an_item_with_no_usable_name_is_refused(home, name):
     assert home.device.call("check_item", name=name).failed
     assert items(home) == []
+
+
+@pytest.mark.parametrize(("yes", "match"), [(True, "confirmed"), (False, "none")])
+def test_a_limit_by_feature_is_quoted_and_asked_about(home, yes, match):
+    limit = "Only kettles with black knobs are included in this recall."
+    take_in(
+        home.world.services, load([record("91", "Quill", "Kettles", f"The model is QK900. {limit}")], False)
+    )
+    said = home.device.call("check_item", name="kettle", brand="Quill", model="QK900")
+    assert (said["match"], said["needs"], limit in said.speech) == ("likely", "feature", True)
+    assert home.device.call("check_item", name="kettle", is_the_one=yes)["match"] == match
+
+
+def test_a_model_on_a_merely_similar_thing_is_asked_about(home):
+    assert home.device.call("check_item", name="booster seat", model="LW-HC6900")["needs"] == "brand"
+    assert home.device.call("check_item", name="highchair", model="LW-HC6900")["match"] == "confirmed"
+
+
+def test_a_photo_alone_names_the_item(home):
+    said = home.device.call("check_item", name="label", photo_text="PERCH HIGH CHAIR\nModel: LW-HC7100")
+    assert (said["match"], said["item"]["name"]) == ("confirmed", "high chair")
+
+
+@pytest.mark.parametrize("name", ["crib", "fire extinguisher", "gas stove", "knife block"])
+def test_a_products_name_is_no_emergency(home, name):
+    assert home.device.call("check_item", name=name)["level"] == "green"
+    assert home.device.call("check_item", name=f"{name}, she is not breathing")["urgent"]
+
+
+def test_a_bare_model_is_not_given_the_brand_of_an_earlier_item(home):
+    home.device.call("check_item", name="high chair", brand="Zephyrine")
+    assert home.device.call("check_item", name="high chair", model="LW-HC6900")["match"] == "confirmed"
+    assert len(items(home)) == 2

@@ -1,0 +1,88 @@
+from datetime import timedelta
+
+from hearthside.adapters.recall_feeds import CpscFeed
+from hearthside.base import work
+from hearthside.recalls import read_nhtsa
+from hearthside.recalls.library import INDEX_FILE, amend, data_age
+from hearthside.recalls.notice import Progress
+from tests.recalls.invented import RECORDS, load, nhtsa_row, record
+from tests.recalls.test_feeds import ERROR, agency  # noqa: F401
+
+CHAIR = {"name": "high chair", "brand": "Larkwood", "model": "LW-HC6900"}
+KETTLE = {"name": "kettle", "brand": "Quillon", "model": "QK900"}
+
+
+class Scripted:
+    def __init__(self, answer):
+        self.answer, self.times = answer, []
+
+    def fetch(self, held, now, progress=None):
+        self.times.append(now)
+        return self.answer(progress)
+
+
+def start(world, offline=False, **feeds):
+    world.restart(feeds=feeds, offline=offline)
+    work.tidy(world.services)
+
+
+def test_cpsc_is_polled_six_hourly_and_nhtsa_daily_but_never_offline(world):
+    cpsc, nhtsa = Scripted(lambda _: load(RECORDS)), Scripted(lambda _: read_nhtsa([nhtsa_row()]))
+    start(world, offline=True, cpsc=cpsc, nhtsa=nhtsa)
+    world.advance(days=1)
+    assert (cpsc.times, data_age(world.services)) == ([], None)
+    start(world, cpsc=cpsc, nhtsa=nhtsa)
+    work.tidy(world.services)
+    world.advance(hours=25)
+    assert (len(cpsc.times), len(nhtsa.times)) == (5, 2)
+    assert data_age(world.services) == timedelta(hours=1)
+    start(world, offline=True, cpsc=cpsc)
+    world.advance(days=1)
+    assert len(cpsc.times) == 5
+    start(world, cpsc=cpsc)
+    world.advance(seconds=1)
+    assert len(cpsc.times) == 6
+
+
+def test_answers_during_the_first_load_give_its_progress(world):
+    home, heard = world.home("parent"), []
+
+    def slowly(progress):
+        progress(Progress(0.5, 8))
+        heard.append(home.device.call("check_item", **CHAIR).speech)
+        return load(RECORDS)
+
+    start(world, cpsc=Scripted(slowly))
+    world.advance(seconds=1)
+    assert "45 percent loaded" in heard[0]
+    assert "Larkwood high chair is recalled" in home.device.call("check_in").speech
+    assert "percent" not in home.device.call("check_item", **KETTLE).speech
+
+
+def test_faults_keep_the_old_data_and_the_next_good_poll_alerts(world, agency):  # noqa: F811
+    home = world.home("parent")
+    start(world, cpsc=CpscFeed(agency.url, pause=lambda seconds: None, history=len(RECORDS)))
+    home.device.call("check_item", **KETTLE)
+    world.advance(seconds=1)
+    for fault in (ERROR, (503, b"busy"), (200, b"[]")):
+        agency.fault = lambda query, fault=fault: fault
+        world.advance(hours=6)
+        assert home.device.call("check_item", **CHAIR)["match"] == "confirmed"
+    assert data_age(world.services) > timedelta(hours=18)
+    assert "RecallPollFailed" in world.counted
+    agency.fault = lambda query: None
+    agency.records = [*RECORDS, record("91000", "Quillon", "Kettles", "Model QK900.", "2027-03-01")]
+    world.advance(hours=6)
+    assert [each["number"] for each in home.device.read("home://alerts")["alerts"]] == ["91000"]
+
+
+def test_a_poll_replaces_a_damaged_index_and_repeats_no_alert(home):
+    world = home.world
+    home.device.call("check_item", **CHAIR)
+    world.services.files.write(INDEX_FILE, b"rubbish")
+    amend(world.services, revision="next")
+    assert home.device.call("check_item", **KETTLE)["index_damaged"]
+    start(world, cpsc=Scripted(lambda _: load(RECORDS)))
+    world.advance(seconds=1)
+    assert not home.device.call("check_item", **KETTLE)["index_damaged"]
+    assert home.device.call("check_in")["waiting"] == []
