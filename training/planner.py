@@ -16,9 +16,12 @@ from hearthside.host.phrases import Words
 
 HERE = Path(__file__).parent
 WEIGHTS = Path(intents.__file__).with_name("intents.json")
-EPOCHS, STEP, SHRINK = 12, 0.35, 0.004
+EPOCHS, STEP, SHRINK = 6, 0.35, 0.004
 # The corpus is ten times the size of the requests, and would drown them.
-REQUEST_REPEATS = 4
+REQUEST_REPEATS = 5
+# The corpus also overstates how often these come up. Trouble taken for talk still gets its warning from
+# the server, while talk taken for trouble gets a cold answer, so trouble is held back further.
+HELD_BACK = {"talk": 1.8, "trouble": 2.8}
 SMALLEST_WEIGHT = 0.2
 
 
@@ -63,6 +66,8 @@ def learn(lines):
         error[label] -= 1
         seen[active] += error**2
         table[active] -= STEP * (error + SHRINK * table[active]) / np.sqrt(seen[active])
+    for label, amount in HELD_BACK.items():
+        table[known[""], labels.index(label)] -= amount
     kept = {
         name: {
             label: round(float(weight), 2)

@@ -46,6 +46,8 @@ class Topic(BaseModel):
     tool: Kept
     arguments: Small = {}
     facts: Small = {}
+    # The person said yes to what it proposed.
+    agreed: bool = False
     choices: Annotated[list[Choice], Field(max_length=MAX_CHOICES)] = []
 
     @classmethod
@@ -96,6 +98,11 @@ class Conversation(BaseModel):
         self.topic = Topic.of(call)
         if isinstance(who := call.arguments.get("who"), str) and call.facts.get("needs") != "who":
             self.who, self.who_at = who[:MAX_KEPT], time.time()
+
+    def answered(self, yes: bool) -> None:
+        """The proposal stays the topic, since "move it to six" is about the reminder and not the yes."""
+        if self.topic:
+            self.topic.agreed = yes
 
     def speaker(self) -> Json:
         """The `who` argument, while the person who last gave their name is still talking."""

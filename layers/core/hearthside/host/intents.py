@@ -11,7 +11,7 @@ from math import exp
 from hearthside.host.phrases import Words
 
 # Below this share of the odds there is no guess, and the words are everyday talk.
-SURE = 0.4
+SURE = 0.3
 _KINDS = ("{product}", "{brand}", "{fixture}", "{medicine}", "{relation}", "{acquaintance}", "{time}")
 
 

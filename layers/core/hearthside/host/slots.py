@@ -132,7 +132,8 @@ def _last_day(text: str, home: Json) -> str | None:
 
 def offered(question: str) -> list[str]:
     """The options in "Who do you mean: Anna or David?"."""
-    return re.split(r", | (?:or|o|ya|या) ", question.partition(": ")[2].rstrip("?")) if ": " in question else []
+    listed = re.search(r"(?:: |you mean (?!:))([^:]+)\?$", question)
+    return re.split(r", | (?:or|o|ya|या) ", listed[1]) if listed else []
 
 
 def pick(options: Any, text: str) -> Any:

@@ -33,10 +33,15 @@ class Said(BaseModel):
 
 async def take_turn(server: Server, token: str, said: Said, claude: "Claude | None") -> dict[str, Any]:
     conversation, record = said.state, Record()
-    conversation.topic = said.last or conversation.topic
+    if said.last and said.last.tool == "confirm":
+        conversation.answered(said.last.arguments.get("yes") is True)
+    elif said.last:
+        conversation.topic = said.last
     answer = planner.yes_or_no(said.text) if said.open_proposal and said.source == "said" else None
     spoken = ""
-    if answer is None:
+    if answer is not None:
+        conversation.answered(answer)
+    else:
         try:
             async with server.connect(token, record) as link:
                 spoken = await _respond(link, said, claude)
