@@ -22,7 +22,7 @@ class Device:
             result = self.home.device.call("confirm", **arguments)
             turn["calls"].append({"tool": "confirm", "arguments": arguments, "result": result.raw})
             turn["speech"] = result.speech
-        self.ticket = turn["calls"][-1]["result"]["_meta"].get("hearthside/ticket")
+        self.ticket = turn["calls"] and turn["calls"][-1]["result"]["_meta"].get("hearthside/ticket")
         return turn
 
 

@@ -9,6 +9,7 @@ import pytest
 from botocore.validate import validate_parameters
 from strands.models import Model
 
+from benchmarks import stories
 from hearthside.host.agent import Claude, model_for
 from hearthside.host.settings import HostSettings
 from tests.host.device import Device, Wire, facts, tools
@@ -103,7 +104,7 @@ def test_app_only_tools_and_meta_never_reach_the_model(talking_to):
     assert "notify_trusted_contact" in offered
     assert not offered & {"acknowledge_safety", "confirm", "answer_are_you_okay"}
     seen = json.dumps(model.requests)
-    assert "proposed" in seen
+    assert "answer_by" in json.dumps(model.requests[-1]["messages"])
     assert not any(hidden in seen for hidden in (secret, "_meta", "ui://", device.token))
 
 
@@ -227,3 +228,11 @@ def test_the_anthropic_request_caches_the_fixed_part():
     request = model.format_request([{"role": "user", "content": [{"text": "hello"}]}], system_prompt="fixed")
     assert request["system"][-1]["cache_control"]
     assert request["thinking"] == {"type": "disabled"}
+
+
+def test_the_stories_report_a_model_that_does_nothing(world, capsys):
+    assert stories.run(world, stories.Watched(Scripted([[]] * 40), 20)) > 0
+    printed = capsys.readouterr().out
+    assert "left the turn to the planner" in printed
+    assert "did not call" not in printed
+    assert "changed a warning" not in printed

@@ -26,6 +26,9 @@ MAX_TOKENS = 600
 # These carry the person's own yes, or their own "I'm okay", which no model may give.
 WITHHELD = ("confirm", "answer_are_you_okay")
 
+# The parts of the last turn's call that someone else may have written.
+_QUOTED = {"arguments": {"text", "photo_text"}, "facts": {"said"}}
+
 _THIS_DEVICE = """
 ## On this device
 
@@ -118,7 +121,7 @@ class Claude:
         prompt = {
             "said": said,
             "home": home,
-            "last_turn": conversation.topic and conversation.topic.model_dump(),
+            "last_turn": conversation.topic and conversation.topic.model_dump(exclude=_QUOTED),
             "already_called": [{"tool": call.tool, "result": _readable(call)} for call in link.calls],
         }
         try:

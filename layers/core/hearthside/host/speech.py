@@ -11,7 +11,7 @@ from hearthside.wording import Language
 # About 30 seconds.
 MAX_WORDS = 75
 # A result with one of these asks the person something, or gives a verdict. The turn ends on its words.
-_FINAL_FACTS = ("proposal", "needs", "incident", "verdict", "practice")
+_FINAL_FACTS = ("proposal", "needs", "incident", "verdict", "practice", "awaiting_answer")
 # Small talk and general advice, which a model may put in its own words.
 _REWORDABLE = ("share_moment", "check_situation", "get_safety_checklist")
 _NOT_SPEECH = re.compile(r"[<>{}*#_`@|\[\]]|://|www\.|\w{25}")

@@ -72,10 +72,11 @@ async def _respond(link: Link, said: Said, claude: "Claude | None") -> str:
         return await _carry_out(link, step, said, heard=said.text if said.source == "said" else None)
 
     grading = step if step.carries(said.text) and not step.reply else planner.grading(said.text)
+    earlier = conversation.model_copy()
     graded = await _call(link, grading, conversation, heard=said.text)
     written = ""
     if not speech.settled([graded]):
-        written = speech.fit(await claude.reply(link, said.text, home, conversation), conversation.language)
+        written = speech.fit(await claude.reply(link, said.text, home, earlier), conversation.language)
     acted = any(not call.result.get("isError") for call in link.calls[1:])
     if written or acted or grading is step or graded.facts.get("urgent") or "incident" in graded.facts:
         conversation.follow(link.calls[-1])
@@ -117,7 +118,7 @@ async def _carry_out(link: Link, step: Step, said: Said, heard: str | None) -> s
     """The planner's step. `heard` is None when the words are not the person's, or are graded already."""
     conversation = said.state
     earlier = conversation.topic
-    if heard or not step.reply or not link.calls:
+    if heard or not step.reply:
         await _call(link, step, conversation, heard)
     if not step.reply or speech.settled(link.calls):
         return speech.compose(link.calls)
