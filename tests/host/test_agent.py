@@ -83,7 +83,7 @@ def test_text_from_the_whole_turn_is_spoken_through_the_dignity_filter(talking_t
 def test_the_system_prompt_is_the_fixed_skill_and_the_rest_is_in_the_user_turn(talking_to):
     device, model = talking_to(["Which color?"], ["A fine choice."])
     device.say("The roses are out")
-    device.say("Yellow ones")
+    device.say("The garden is nice")
     first, second = model.requests
     skill = device.home.device.request("prompts/get", name="safety_companion")["messages"][0]["content"][
         "text"
@@ -129,7 +129,7 @@ def test_a_warning_is_spoken_word_for_word_and_no_model_sees_the_words(talking_t
 
 def test_a_warning_that_comes_mid_turn_silences_the_model(talking_to):
     device, _ = talking_to(["He sounds kind.", ("check_situation", {"text": SCAM})], ["Go on and pay."])
-    turn = device.say("He rang again")
+    turn = device.say("The garden is nice")
     assert facts(turn)["level"] == "red"
     assert turn["speech"] == facts(turn)["speech"]
 
