@@ -225,3 +225,21 @@ def test_a_room_or_item_beside_a_finished_task_only_points_at_it(home, change):
     assert "Anchor the dresser to the wall" in tasks(home, room="nursery")
     assert [item.room for item in home_of(home.unit()).items] == ["nursery", "living_room"]
     assert not any(task.startswith("Anchor the TV") for task in tasks(home))
+
+
+def test_a_likely_recall_is_said_and_is_closed_by_a_remedy_but_not_by_a_look(home, change):
+    assert (
+        "may well be recalled" in change(add={"name": "dresser", "brand": "Ashgrove"}, stage="sitting").speech
+    )
+    assert "isn't anchored" in home.device.call("get_safety_plan", view="what_to_do").speech
+    assert change(done="read the label on the dresser")["error"] == "read_the_label"
+    assert change(done="got the repair kit for the dresser")["done"][0].startswith("recall:")
+
+
+@pytest.mark.parametrize(
+    ("item", "done"),
+    [("bookcase", "secured the bookshelf"), ("el televisor", "anchor the TV"), ("अलमारी", "anchor अलमारी")],
+)
+def test_furniture_is_known_by_its_other_names(home, change, item, done):
+    added = change(add=item, stage="sitting")["added"][0]["id"]
+    assert change(done=done)["done"][0].endswith(added)

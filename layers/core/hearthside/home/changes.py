@@ -10,7 +10,7 @@ from hearthside.companion.times import Question, Schedule, read_time
 from hearthside.companion.times_schedule import moment
 from hearthside.home import alerts, inventory, milestones
 from hearthside.home.language import some
-from hearthside.home.plan import Plan, Task, find_task, plan_for
+from hearthside.home.plan import Plan, Task, find_task, plan_for, says_remedied
 from hearthside.home.plan_views import first_few, look_ahead
 from hearthside.home.records import MAX_ITEMS, Belonging, Home, Stage
 from hearthside.home.verdicts import headline, verdict_reply, what_was_checked
@@ -54,17 +54,19 @@ class Changes:
         home.focus = worst[0].id
         serious = [item for item in worst if item.finding.serious]
         vague = [item.title for item in worst if item.finding.verdict == "check the label"]
+        likely = not serious and worst[0].finding.match == "likely"
+        checked = worst[-1].finding.verdict == "no recall found" or "cpsc" in result.unchecked
         return spoken(
             turn.say("home.added", items=some(turn.locale, [item.title for item in added], 4)),
             *(headline(turn.locale, item.title, item.finding) for item in serious[:1]),
             turn.say("recalls.alert.also", items=some(turn.locale, [item.title for item in serious[1:]]))
             if serious[1:]
             else None,
+            turn.say("recalls.found.likely", item=worst[0].title) if likely else None,
             turn.say("home.need_labels", items=some(turn.locale, vague)) if vague else None,
             None if serious or vague else turn.say("home.none_found"),
-            turn.say("recalls.ask_what_to_do")
-            if serious
-            else what_was_checked(turn.unit, turn.locale, result),
+            what_was_checked(turn.unit, turn.locale, result) if checked and not serious else None,
+            turn.say("recalls.ask_what_to_do") if serious or likely else None,
         )
 
     def correct(self, said: str, parts: dict[str, str]) -> str:
@@ -133,25 +135,22 @@ class Changes:
 
     def finish(self, names: list[str], item: str | None) -> str:
         turn, plan, about = self.turn, self.plan(), self._item(item) if item else None
-        tasks = list(
-            {
-                task.id: task
-                for task in (find_task(plan, name, about=about, finishing=True) for name in names)
-            }.values()
-        )
-        for task in tasks:
+        found = {name: find_task(plan, name, about=about, finishing=True) for name in names}
+        tasks = list({task.id: task for task in found.values()}.values())
+        for name, task in found.items():
+            # Having looked at a label settles nothing until we hear what it says.
             if (
                 task.item
                 and not task.rule
-                and task.item.finding.verdict == "check the label"
                 and task.item.finding.ask
+                and not task.item.finding.serious
+                and not says_remedied(name)
             ):
                 raise Refusal("home.read_the_label", item=task.item.title)
             self._close(task.id)
         self.facts["done"] = [task.id for task in tasks]
-        still = [
-            task for task in plan.open if not task.rule and any(task.item is each.item for each in tasks)
-        ]
+        recalled = [task.item for task in tasks if task.item and task.item.finding.number]
+        still = [task for task in plan.open if not task.rule and task.item in recalled]
         return spoken(
             turn.say("home.finished", tasks=some(turn.locale, [f'"{task.text}"' for task in tasks], 2)),
             turn.say("home.plan.up_next" if plan.open else "home.plan.clear"),

@@ -50,7 +50,11 @@ def room_of(said: str) -> str:
 def telling(said: str) -> frozenset[str]:
     """The words that tell one thing from another. Synonyms such as cot and crib come out the same."""
     found = product(words(said))
-    loose = [word for word in words(said) if _LOOSE.intersection(product([word]).kinds)]
+    loose = [
+        WORDS["same_thing"].get(word, word)
+        for word in words(said)
+        if _LOOSE.intersection(product([word]).kinds)
+    ]
     return frozenset((*found.kinds, *found.rest, *loose)) - _SMALL
 
 

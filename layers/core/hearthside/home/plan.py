@@ -18,6 +18,7 @@ from hearthside.wording.countries import COUNTRIES
 
 _DOING = frozenset(words(WORDS["doing"]))
 _REMEDIED = frozenset(words(WORDS["remedied"]))
+_RECALL = _REMEDIED | frozenset(words(WORDS["recall"]))
 _MOST_OFFERED = 3
 
 
@@ -119,10 +120,14 @@ def among(word: str, known: Collection[str]) -> bool:
     if word in known or "_" in word:
         return word in known
     return any(
-        Prefix.similarity(word, other) >= max(4, min(len(word), len(other)) - 1)
+        Prefix.similarity(word, other) >= max(4 if word.isascii() else 2, min(len(word), len(other)) - 1)
         for other in known
         if "_" not in other
     )
+
+
+def says_remedied(said: str) -> bool:
+    return not _REMEDIED.isdisjoint(telling(said))
 
 
 def _share_named(plan: Plan, task: Task, said: frozenset[str]) -> float:
@@ -133,11 +138,11 @@ def _share_named(plan: Plan, task: Task, said: frozenset[str]) -> float:
         known |= (
             set() if task.item else {*task.rule.items, *telling(inventory.room_name(plan.locale, task.room))}
         )
-    elif said.isdisjoint(_REMEDIED | {"label", "etiqueta", "लेबल"}):
+    elif said.isdisjoint(_RECALL):
         # Naming a recalled item is not enough to close its recall.
         return 0
     else:
-        known |= _REMEDIED
+        known |= _RECALL
     return sum(among(word, known) for word in said) / len(said)
 
 

@@ -67,6 +67,9 @@ def what_to_do(turn: Turn, plan: Plan, item: Belonging) -> Reply:
             banned = result.ban and result.ban.certain
             remedy = "" if banned else _remedy(locale, notice, _MOST_WORDS - len(f"{state} {reach}".split()))
         reply.speech = spoken(state, remedy, reach)
+    elif result.match == "likely" and anchored is False:
+        lead = turn.say("recalls.found.likely", item=item.title)
+        reply.speech = spoken(lead, turn.say("recalls.not_anchored"), reply.speech.removeprefix(lead).strip())
     elif result.verdict == "no recall found" and own:
         reply.speech = spoken(first_few(locale, own, 2), reply.speech)
     return reply
