@@ -81,6 +81,10 @@ def clipped(page):
     return [html for frame in frames for html in frame.evaluate(_CLIPPED)]
 
 
+def services_of(server):
+    return wiring.build(Settings(), server.data, server.url, offline=True)
+
+
 def press(control):
     """By keyboard alone: Tab until the control has the focus, then Enter."""
     expect(control).to_be_enabled()
@@ -156,16 +160,17 @@ class Screen:
         def worry(unit):
             raise_late(unit, unit.need(Household).people[0], Grade("red", True, "fall", (), "model"), [])
 
-        services = wiring.build(Settings(), self.server.data, self.server.url, offline=True)
-        transact(services, self.demo["household"], worry)
+        transact(services_of(self.server), self.demo["household"], worry)
         self.look()
 
     def advance(self, seconds):
         self.api("/api/demo/advance", seconds=seconds)
         self.look()
 
-    def look(self):
-        """Have the device poll now, as it does on coming back online."""
+    def look(self, *, awake=True):
+        """Have the device poll now, as it does on coming back online. The test may be running at night."""
+        if awake:
+            self.page.keyboard.press("Shift")
         self.page.evaluate("dispatchEvent(new Event('online'))")
 
     def messages(self):

@@ -60,6 +60,18 @@ def test_with_sound_off_a_note_counts_as_read_only_after_a_press(home):
     assert ruth.waiting() == []
 
 
+def test_at_night_a_note_waits_until_someone_is_up(home):
+    ruth = home("elder")
+    ruth.page.clock.set_fixed_time("2027-03-01T03:00:00-05:00")
+    ruth.call("leave_note", "family_token", text="Good morning from Delhi.")
+    for _ in range(2):
+        with ruth.page.expect_response("**/api/phone"):
+            ruth.look(awake=False)
+    assert (len(ruth.waiting()), ruth.played()) == (1, "")
+    ruth.look()
+    expect(ruth.card).to_contain_text("Good morning from Delhi.")
+
+
 def test_it_polls_every_thirty_seconds_when_idle_and_quickly_in_an_incident(home):
     ruth = home("elder", script=TIMERS)
     ruth.page.wait_for_function("() => polls.includes(30000)")

@@ -1,6 +1,6 @@
 import type { McpUiHostContext, McpUiStyles } from "@modelcontextprotocol/ext-apps";
 import { Check, Volume2 } from "lucide-preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { factsOf } from "../card/shape";
 import { CardFrame } from "../kit/CardFrame";
 import { sentences } from "../kit/speaker";
@@ -8,9 +8,10 @@ import { page, say } from "../shared/page";
 import { preferences, theme } from "../shared/preferences";
 import { heard, notices } from "./announcer";
 import { giveUp, pending, press, pressOnCard } from "./conversation";
+import { Suggestions } from "./Idle";
 import { Numbers } from "./Numbers";
 import { clear, type Scene } from "./scene";
-import { connection, reach } from "./session";
+import { connection } from "./session";
 import { speak, speaker } from "./voice";
 
 /** The card takes the page's theme, language and size of type. */
@@ -36,7 +37,13 @@ function useHostContext(language: string) {
 }
 
 function Caption({ scene, language }: { scene: Scene; language: string }) {
-  const retrying = reach.value === "down" && pending.value.length > 0;
+  const words = useRef<HTMLParagraphElement>(null);
+  const retrying = scene.numbers && !scene.call && pending.value.length > 0;
+  const { needs, people } = factsOf<{ needs?: string; people?: string[] }>(scene.call?.result);
+  // The button that was pressed may have gone with the last scene, and the keyboard's place with it.
+  useEffect(() => {
+    if (document.activeElement === document.body) words.current?.focus({ preventScroll: true });
+  }, [scene]);
   const unheard = notices.value.find((notice) => notice.scene === scene.key && notice.state === "shown");
   function done() {
     if (unheard) void heard(unheard.item);
@@ -47,13 +54,19 @@ function Caption({ scene, language }: { scene: Scene; language: string }) {
   return (
     <div class="caption stack">
       {scene.asked && <p class="asked">{scene.asked}</p>}
-      <p class={scene.speech.length > 150 ? "speech long" : "speech"} lang={language}>
+      <p
+        ref={words}
+        tabIndex={-1}
+        class={scene.speech.length > 150 ? "speech long" : "speech"}
+        lang={language}
+      >
         {sentences(scene.speech).map((sentence, place) => (
           <span key={place} class={sentence === speaker.saying.value ? "saying" : undefined}>
             {sentence}
           </span>
         ))}
       </p>
+      {needs === "who" && people && <Suggestions lines={people} />}
       {scene.alerted && (
         <button type="button" class="button" onClick={() => press("answer_are_you_okay", { okay: true })}>
           {say("incidents.button.okay")}

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { type Home, localeTag, page, say } from "../shared/page";
+import { type Home, hourAt, householdNow, localeTag, say } from "../shared/page";
 import { send } from "./conversation";
 
 export function Suggestions({ lines }: { lines: string[] }) {
@@ -16,17 +16,16 @@ export function Suggestions({ lines }: { lines: string[] }) {
   );
 }
 
-/** The household's own time, which in a demo may have been moved on. */
 export function Idle({ home }: { home: Home }) {
   const [, tick] = useState(0);
   useEffect(() => {
     const timer = setInterval(() => tick(Date.now()), 5000);
     return () => clearInterval(timer);
   }, []);
-  const now = Date.now() + page.value.ahead_seconds * 1000;
+  const now = householdNow();
   const format = (tag: string, options: Intl.DateTimeFormatOptions) =>
     new Intl.DateTimeFormat(tag, { ...options, timeZone: home.time_zone });
-  const hour = Number(format("en", { hour: "numeric", hourCycle: "h23" }).format(now));
+  const hour = hourAt(home);
   const part = hour < 5 ? "night" : hour < 12 ? "morning" : hour < 17 ? "afternoon" : "evening";
   const names = new Intl.ListFormat(localeTag()).format(home.people.map(({ name }) => name));
   return (

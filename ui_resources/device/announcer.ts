@@ -4,7 +4,7 @@ import { effect, signal } from "@preact/signals";
 import { type Card, factsOf, ticketOf } from "../card/shape";
 import type { Call } from "../kit/connection";
 import { request } from "../shared/api";
-import { page, say } from "../shared/page";
+import { hourAt, page, say } from "../shared/page";
 import { listenForReply, mention, pending, turns } from "./conversation";
 import { isUrgent, lately, scene, show } from "./scene";
 import { connection, lost, reach, token } from "./session";
@@ -39,6 +39,7 @@ export const looks = signal(0);
 
 let timer: number | undefined;
 let looking = false;
+let touched = 0;
 let announcing: Waiting | undefined;
 
 const same = (a: Waiting, b: Waiting) => a.id === b.id && a.who === b.who && a.speech === b.speech;
@@ -48,10 +49,17 @@ export function wordsOf(item: Waiting): string {
   return shared() ? say("device.for", { name: item.who, speech: item.speech }) : item.speech;
 }
 
+function mayBeAsleep(): boolean {
+  const { home } = page.value;
+  if (!home || Date.now() - Math.max(touched, lately.acted) < STILL_IN_THE_ROOM) return false;
+  return hourAt(home) >= home.night.from || hourAt(home) < home.night.until;
+}
+
 function mayBeSaid(item: Waiting): boolean {
   if (item.kind === "emergency")
     return announcing?.kind !== "emergency" && !(isUrgent(scene.value) && speaker.busy);
   if (announcing || speaker.busy || pending.value.length || listener.hearing.value !== null) return false;
+  if ((item.kind === "note" || item.kind === "alert") && mayBeAsleep()) return false;
   const present = Date.now() - lately.acted < STILL_IN_THE_ROOM;
   const result = scene.value?.call?.result;
   const occupied = Boolean(ticketOf(result)) || isUrgent(scene.value);
@@ -171,5 +179,10 @@ export function startAnnouncing(): void {
   });
   addEventListener("online", () => lookSoon(0));
   addEventListener("offline", lost);
+  for (const touch of ["pointerdown", "keydown"]) {
+    addEventListener(touch, () => {
+      touched = Date.now();
+    });
+  }
   document.addEventListener("visibilitychange", () => document.hidden || lookSoon(0));
 }

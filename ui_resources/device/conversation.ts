@@ -149,7 +149,8 @@ function worthShowing({ calls, speech }: Turn): Call | undefined {
     drawn.findLast(({ result }) => ticketOf(result)) ??
     drawn.find(({ result }) => factsOf(result).urgent) ??
     drawn.find(({ result }) => factsOf(result).card?.tone === "red") ??
-    drawn.at(-1)
+    drawn.at(-1) ??
+    calls.findLast(({ result }) => !factsOf(result).card)
   );
 }
 

@@ -1,12 +1,12 @@
 import { Brand } from "../shared/Brand";
 import { Choice } from "../shared/Choice";
-import { localeTag, page, say } from "../shared/page";
+import { householdNow, localeTag, page, say } from "../shared/page";
 import { Alert } from "./Alert";
 import { CheckIns, Drawn, Messages, Notes, Reminders } from "./parts";
 import { chosen, read, readAt, results, type Status, service, statuses, who } from "./session";
 
 function ago(moment: string): string {
-  const minutes = Math.max(0, (Date.now() + page.value.ahead_seconds * 1000 - Date.parse(moment)) / 60_000);
+  const minutes = Math.max(0, (householdNow() - Date.parse(moment)) / 60_000);
   const format = new Intl.RelativeTimeFormat(localeTag());
   if (minutes < 1) return say("family_page.just_now");
   if (minutes < 90) return format.format(-Math.round(minutes), "minute");
@@ -30,9 +30,7 @@ function Summary({ status }: { status: Status }) {
       {status.last_heard && (
         <p class="heard">{say("family_page.last_heard", { ago: ago(status.last_heard) })}</p>
       )}
-      <p class="soft">
-        {say("family_page.their_time", { time: clock(Date.now() + page.value.ahead_seconds * 1000, zone) })}
-      </p>
+      <p class="soft">{say("family_page.their_time", { time: clock(householdNow(), zone) })}</p>
       {watching && (
         <p class="row">
           {!status.incidents.length && <span class="pill">{say("family_page.no_alert")}</span>}

@@ -10,5 +10,5 @@ await start(token, () => <Family />);
 if (page.value.family) {
   void read();
   document.addEventListener("visibilitychange", () => document.hidden || read());
-  addEventListener("online", read);
+  addEventListener("online", () => read());
 }

@@ -46,8 +46,11 @@ export const readAt = signal<number | undefined>(undefined);
 
 const IDLE_POLL_MS = 30_000;
 const INCIDENT_POLL_MS = 5000;
+const PARTS_LAST_MS = 180_000;
+
 let timer: number | undefined;
 let readings = 0;
+let partsReadAt = 0;
 
 export function call(tool: string, args: Record<string, unknown> = {}, about = who.value): Promise<Call> {
   return connection.call(tool, { who: about, ...args });
@@ -69,22 +72,27 @@ async function sections(mayManage: boolean): Promise<string[]> {
   return [...reads, "set_check_ins", ...(mayManage ? ["manage_reminders"] : [])];
 }
 
-export async function read(): Promise<void> {
+/** Polling asks only how things stand, and reads the rest again when that changes or has grown old. */
+export async function read(polling = false): Promise<void> {
   const mine = ++readings;
   clearTimeout(timer);
   try {
     const names = page.value.family?.people.map(({ name }) => name) ?? [];
     const [health, ...found] = await Promise.all([fetch("/health"), ...names.map(statusOf)]);
     if (mine !== readings) return;
+    const changed = JSON.stringify(found) !== JSON.stringify(statuses.value);
     statuses.value = found;
     readAt.value = Date.now();
     service.value = health.ok ? "running" : "behind";
-    const tools = await sections(found.some((status) => status.may_manage));
-    const calls = await Promise.all(tools.map((tool) => call(tool)));
-    if (mine !== readings) return;
-    results.value = Object.fromEntries(
-      calls.filter(({ result }) => !result.isError).map((each) => [each.tool, each]),
-    );
+    if (!polling || changed || Date.now() - partsReadAt > PARTS_LAST_MS) {
+      const tools = await sections(found.some((status) => status.may_manage));
+      const calls = await Promise.all(tools.map((tool) => call(tool)));
+      if (mine !== readings) return;
+      results.value = Object.fromEntries(
+        calls.filter(({ result }) => !result.isError).map((each) => [each.tool, each]),
+      );
+      partsReadAt = Date.now();
+    }
     // A demo's clock may have been moved from the device.
     if (page.value.family?.demo) await refresh(token);
   } catch (error) {
@@ -92,5 +100,5 @@ export async function read(): Promise<void> {
   }
   if (mine !== readings) return;
   const pressing = service.value !== "running" || statuses.value.some(({ incidents }) => incidents.length);
-  timer = setTimeout(() => document.hidden || read(), pressing ? INCIDENT_POLL_MS : IDLE_POLL_MS);
+  timer = setTimeout(() => document.hidden || read(true), pressing ? INCIDENT_POLL_MS : IDLE_POLL_MS);
 }

@@ -14,6 +14,7 @@ export interface Step {
 export interface Home {
   people: { name: string; language: string; plain: boolean }[];
   time_zone: string;
+  night: { from: number; until: number };
   contacts: { name: string; number: string }[];
   on_screen: boolean;
   suggestions: string[];
@@ -55,6 +56,17 @@ export function explain(error: unknown): string {
 /** The tag for dates and times. Romanised Hindi writes them as Indian English does. */
 export function localeTag(language = page.value.language): string {
   return language === "hi-Latn" ? "en-IN" : `${language}-${page.value.country}`;
+}
+
+/** The household's own time, which in a demo may have been moved on. */
+export function householdNow(): number {
+  return Date.now() + page.value.ahead_seconds * 1000;
+}
+
+export function hourAt({ time_zone: timeZone }: Home): number {
+  return Number(
+    new Intl.DateTimeFormat("en", { hour: "numeric", hourCycle: "h23", timeZone }).format(householdNow()),
+  );
 }
 
 const cacheKey = `hearthside.page${location.pathname.replace(/\/$/, "")}`;

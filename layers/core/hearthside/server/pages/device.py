@@ -26,6 +26,8 @@ router = APIRouter(prefix="/api")
 Who = Annotated[str | None, Body(max_length=60)]
 
 _TOPICS = ("device.", "stories.", "family_page.", "incidents.button.")
+# Between these hours a note or a recall alert waits until someone touches the screen.
+_NIGHT = {"from": 21, "until": 8}
 _OTHER_ORIGIN = {"127.0.0.1": "localhost", "localhost": "127.0.0.1"}
 
 
@@ -62,6 +64,7 @@ def _home(unit: Unit, caller: Caller, locale: Locale) -> dict[str, Any]:
     return {
         "people": [{"name": p.name, "language": p.locale.language, "plain": p.locale.plain} for p in people],
         "time_zone": people[0].time_zone,
+        "night": _NIGHT,
         "contacts": [
             {
                 "name": contact.name,
