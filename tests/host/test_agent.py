@@ -145,6 +145,15 @@ def test_it_cannot_take_a_warning_back_or_claim_a_deed(talking_to, written):
     assert model.requests
 
 
+@pytest.mark.parametrize("words", ["My coworker invited me to lunch. Is that okay?", "The garden is nice"])
+def test_it_cannot_replace_a_green_answer_with_its_own(talking_to, words):
+    device, _ = talking_to([("check_situation", {"text": words})], ["That is an ordinary thing."])
+    turn = device.say(words)
+    assert facts(turn)["level"] == "green"
+    assert turn["speech"].startswith(facts(turn)["speech"])
+    assert tools(turn).count("check_situation") == 1
+
+
 def test_a_request_inside_a_warning_is_still_served(talking_to):
     device, model = talking_to()
     turn = device.say(f"tell David {SCAM}")

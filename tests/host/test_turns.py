@@ -145,6 +145,13 @@ def test_it_repeats_itself_without_losing_the_thread(device):
     assert "8 in the evening" in device.say("in the evening")["speech"]
 
 
+def test_a_mild_warning_comes_first_and_the_request_goes_on(device):
+    asked = device.say("Remind me to ring back that man who made me uncomfortable")
+    assert facts(asked)["level"] == "yellow"
+    assert asked["speech"] == facts(asked)["speech"] + " When shall I remind you?"
+    assert tools(device.say("tomorrow at noon")) == ["set_reminder"]
+
+
 def test_a_shared_device_asks_who_once(world):
     home = world.home("elder")
 

@@ -39,6 +39,8 @@ class Call:
     tool: str
     arguments: Json
     result: Json
+    # Made only to have the words graded, so a green result answers nothing that was asked.
+    aside: bool = False
 
     @property
     def facts(self) -> Json:
@@ -89,13 +91,15 @@ class Link:
     def calls(self) -> list[Call]:
         return self._record.calls
 
-    async def call(self, tool: str, arguments: Json, *, heard: str | None = None) -> Call:
+    async def call(
+        self, tool: str, arguments: Json, *, heard: str | None = None, aside: bool = False
+    ) -> Call:
         params = {"name": tool, "arguments": arguments, "_meta": {HEARD_KEY: heard} if heard else None}
         request = types.CallToolRequest(params=types.CallToolRequestParams.model_validate(params))
         # `call_tool` would list the tools after every call, in search of output schemas.
         async with self._asking():
             result = await self._client.session.send_request(request, types.CallToolResult)
-        call = Call(tool, arguments, result.model_dump(mode="json", by_alias=True, exclude_none=True))
+        call = Call(tool, arguments, result.model_dump(mode="json", by_alias=True, exclude_none=True), aside)
         self.calls.append(call)
         return call
 

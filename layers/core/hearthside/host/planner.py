@@ -44,6 +44,7 @@ class Step:
     # The host's own sentence, said if the tool finds nothing wrong, and the request that it is asking about.
     reply: str | None = None
     pending: Topic | None = None
+    aside: bool = False
 
     def carries(self, text: str) -> bool:
         """Whether this is plain listening, with no deed that a model should have the chance to choose."""
@@ -98,7 +99,7 @@ def yes_or_no(text: str) -> bool | None:
 
 def grading(text: str, source: str = "said") -> Step:
     if source == "said":
-        return Step(GRADER, {"text": text})
+        return Step(GRADER, {"text": text}, aside=True)
     return Step(GRADER, {"text": text, "source": "pasted"}, certain=True)
 
 

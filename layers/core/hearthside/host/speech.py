@@ -13,7 +13,7 @@ MAX_WORDS = 75
 # A result with one of these asks the person something, or gives a verdict. The turn ends on its words.
 _FINAL_FACTS = ("proposal", "needs", "incident", "verdict", "practice", "awaiting_answer")
 # Small talk and general advice, which a model may put in its own words.
-_REWORDABLE = ("share_moment", "check_situation", "get_safety_checklist")
+_REWORDABLE = ("share_moment", "get_safety_checklist")
 _NOT_SPEECH = re.compile(r"[<>{}*#_`@|\[\]]|://|www\.|\w{25}")
 _SENTENCE_END = re.compile(r"(?<=[.!?।])\s+")
 
@@ -28,7 +28,9 @@ def settled(calls: Sequence[Call]) -> bool:
 
 
 def _binding(call: Call) -> bool:
-    return _final(call) or call.tool not in _REWORDABLE or bool(call.facts.get("said_it_is_ai"))
+    return (
+        _final(call) or not (call.aside or call.tool in _REWORDABLE) or bool(call.facts.get("said_it_is_ai"))
+    )
 
 
 def fit(written: str | None, language: Language) -> str:

@@ -54,7 +54,9 @@ async def take_turn(server: Server, token: str, said: Said, claude: "Claude | No
     return {
         "speech": spoken,
         "language": conversation.language,
-        "calls": [vars(call) for call in record.calls],
+        "calls": [
+            {"tool": each.tool, "arguments": each.arguments, "result": each.result} for each in record.calls
+        ],
         "answer": answer,
         "state": conversation.model_dump(),
         "frames": record.frames,
@@ -102,7 +104,7 @@ async def _context(link: Link) -> Json | None:
 async def _call(link: Link, step: Step, conversation: Conversation, heard: str | None) -> Call:
     arguments = {**conversation.speaker(), **step.arguments}
     try:
-        call = await link.call(step.tool, arguments, heard=heard)
+        call = await link.call(step.tool, arguments, heard=heard, aside=step.aside)
     except Refused:
         # Nothing was graded, and the words may be an emergency.
         if not heard or step.tool == planner.GRADER:
@@ -120,9 +122,15 @@ async def _carry_out(link: Link, step: Step, said: Said, heard: str | None) -> s
     earlier = conversation.topic
     if heard or not step.reply:
         await _call(link, step, conversation, heard)
+    locale = Locale(language=conversation.language)
+    if step.pending and link.calls and link.calls[-1].facts.get("level") == "yellow":
+        # As on the server, a mild warning comes first and the request goes on. "Yes" still takes its offer.
+        step.pending.facts["offer"] = link.calls[-1].facts.get("offer")
+        conversation.topic = step.pending
+        return f"{speech.compose(link.calls)} {locale.say(f'host.{step.reply}')}"
     if not step.reply or speech.settled(link.calls):
         return speech.compose(link.calls)
     conversation.topic = step.pending or (earlier if step.reply == planner.AGAIN else None)
     if step.reply == planner.AGAIN and conversation.exchanges:
         return conversation.exchanges[-1].reply
-    return Locale(language=conversation.language).say(f"host.{step.reply}")
+    return locale.say(f"host.{step.reply}")
