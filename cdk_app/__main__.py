@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import click
+from botocore.exceptions import BotoCoreError, ClientError
 
-from cdk_app import ROOT, layers
+from cdk_app import ROOT, layers, rollout
 from cdk_app.deployment import Deployment, placeholders
+from hearthside.base.store import StoreUnavailable
 
 OUT = ROOT / "cdk.out"
 
@@ -41,6 +43,28 @@ def synth(out: Path, runnable: bool) -> None:
         click.echo(f"Not checked: the size with bytecode, which only Python {layers.RUNTIME} can compile.")
     assemble(placeholders(), target, out)
     click.echo(f"The templates are in {out}.")
+
+
+@main.command()
+@click.option("--settings", type=click.Path(dir_okay=False, path_type=Path), default=ROOT / "deploy.env")
+def deploy(settings: Path) -> None:
+    """Deploy to the account and Region in the environment."""
+    if not (target := layers.lambda_target()).python:
+        raise click.ClickException(
+            f"Lambda runs Python {layers.RUNTIME}, and this machine has none to compile the layers with. "
+            f"Install it, such as with: .venv/bin/uv python install {layers.RUNTIME}"
+        )
+    deployment = rollout.read_settings(settings)
+    try:
+        account = rollout.find_account()
+        click.echo(f"Deploying {deployment.stack} to account {account.id} in {account.region}.")
+        deployment.concurrency = account.concurrency
+        assemble(deployment, target, OUT)
+        click.echo(rollout.next_steps(deployment, account, rollout.roll_out(deployment, account, OUT)))
+    except (BotoCoreError, ClientError, StoreUnavailable) as error:
+        raise click.ClickException(
+            f"{error}\nCheck your AWS credentials and AWS_DEFAULT_REGION, then deploy again."
+        ) from None
 
 
 if __name__ == "__main__":

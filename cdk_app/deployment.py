@@ -25,7 +25,7 @@ class Deployment(Settings):
     host_model_id: ProfileId | None = None
     demo: bool = False
     # Dollars a month. A new account may spend one.
-    sms_budget: Annotated[float, Field(gt=0)] = 1
+    sms_budget: Annotated[int, Field(gt=0)] = 1
     heartbeat_url: SecretStr | None = None
     # The account's quota of concurrent executions, which deploy reads. Caps and throttles follow it.
     concurrency: Annotated[int, Field(ge=10)] = 10
@@ -34,7 +34,7 @@ class Deployment(Settings):
     def _deployable(self) -> Self:
         if bool(self.domain) != bool(self.certificate_arn):
             raise ValueError("HEARTHSIDE_DOMAIN and HEARTHSIDE_CERTIFICATE_ARN go together")
-        if self.heartbeat_url and HttpUrl(self.heartbeat_url.get_secret_value()).scheme != "https":
+        if self.heartbeat_url and not self.heartbeat_url.get_secret_value().startswith("https://"):
             raise ValueError("HEARTHSIDE_HEARTBEAT_URL must be an https address")
         return self
 

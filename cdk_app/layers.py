@@ -34,7 +34,7 @@ FUNCTIONS = {
 _LIBRARIES = {
     "web": ({"authlib", "fastapi", "jinja2", "mangum", "mcp", "python-multipart"}, ("base",)),
     "encoder": ({"onnxruntime", "tokenizers"}, ("base",)),
-    "agent": ({"soundfile", "strands-agents", "websockets"}, ("base", "web")),
+    "agent": ({"strands-agents", "websockets"}, ("base", "web")),
     "images": ({"pillow", "pi-heif"}, ("base",)),
 }
 # Declared by the project or a library, and never imported on Lambda.

@@ -74,8 +74,8 @@ class Service(Stack):
         self._allow_records()
         self._allow_files()
         self._allow_secrets()
-        self._allow_model("background", deployment.model_id, "InvokeModel")
-        self._allow_model("host", deployment.host_model_id, "InvokeModel", "InvokeModelWithResponseStream")
+        self._allow_model("background", deployment.model_id)
+        self._allow_model("host", deployment.host_model_id)
         sending.allow_email(urgent)
         sending.allow_texts(urgent)
         sending.send_receipts_to(receipts, work.dead_letters)
@@ -86,6 +86,7 @@ class Service(Stack):
         outputs = _given(
             **settings,
             host_model_id=deployment.host_model_id,
+            pages_bucket=site.bucket.bucket_name,
             distribution=site.main.domain_name,
             dead_letters=work.dead_letters.queue_url,
             receipts_function=receipts.function_name,
@@ -138,10 +139,10 @@ class Service(Stack):
                 [f"arn:{Aws.PARTITION}:ssm:{Aws.REGION}:{Aws.ACCOUNT_ID}:parameter{path}"],
             )
 
-    def _allow_model(self, name: str, profile: str | None, *actions: str) -> None:
+    def _allow_model(self, name: str, profile: str | None) -> None:
         if not profile:
             return
-        function, names = self._functions.all[name], [f"bedrock:{action}" for action in actions]
+        function, names = self._functions.all[name], ["bedrock:InvokeModel"]
         profile_arn = f"arn:{Aws.PARTITION}:bedrock:{Aws.REGION}:{Aws.ACCOUNT_ID}:inference-profile/{profile}"
         model_arn = f"arn:aws:bedrock:*::foundation-model/{profile.partition('.')[2]}"
         allow(function, names, [profile_arn])

@@ -40,7 +40,7 @@ _FOLDER_PAGES = r"""function handler(event) {
 class Site(Construct):
     def __init__(self, scope: Construct, deployment: Deployment, gateway_host: str, pages: Path) -> None:
         super().__init__(scope, "Site")
-        self._bucket = private_bucket(self, "Pages", RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE)
+        self.bucket = private_bucket(self, "Pages", RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE)
         to_functions = cloudfront.BehaviorOptions(
             origin=origins.HttpOrigin(gateway_host),
             allowed_methods=cloudfront.AllowedMethods.ALLOW_ALL,
@@ -77,7 +77,7 @@ class Site(Construct):
         self, name: str, content_policy: str, *rewrites: cloudfront.FunctionAssociation
     ) -> cloudfront.BehaviorOptions:
         return cloudfront.BehaviorOptions(
-            origin=origins.S3BucketOrigin.with_origin_access_control(self._bucket),
+            origin=origins.S3BucketOrigin.with_origin_access_control(self.bucket),
             viewer_protocol_policy=cloudfront.ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
             response_headers_policy=self._headers(f"{name}Headers", content_policy),
             function_associations=list(rewrites) or None,
@@ -116,7 +116,7 @@ class Site(Construct):
             self,
             "Upload",
             sources=[upload.Source.asset(str(pages))],
-            destination_bucket=self._bucket,
+            destination_bucket=self.bucket,
             # A release reaches everyone within a minute, with nothing to invalidate.
             cache_control=[upload.CacheControl.max_age(Duration.minutes(1))],
             # A page that is already open may still ask for the last release's files.
@@ -127,7 +127,7 @@ class Site(Construct):
         uploader = next(
             child for child in Stack.of(self).node.children if "CDKBucketDeployment" in child.node.id
         )
-        bucket = Stack.of(self).get_logical_id(cast(CfnElement, self._bucket.node.default_child))
+        bucket = Stack.of(self).get_logical_id(cast(CfnElement, self.bucket.node.default_child))
         excuse(
             uploader,
             "The CDK's own uploader, which runs only during a deploy, on its assets and the pages' bucket.",

@@ -39,7 +39,7 @@ class Watching(Construct):
         self._alarms: list[cloudwatch.Alarm] = []
         self._watch_work(work)
         self._watch_requests(functions, gateway)
-        self._watch_providers(deployment)
+        self._watch_providers(deployment, functions)
         each = functions.all.items()
         graphs = {
             "Requests": [gateway.api.metric_count(), gateway.api.metric_client_error(statistic="Sum")],
@@ -84,7 +84,9 @@ class Watching(Construct):
 
     def _watch_requests(self, functions: Functions, gateway: Gateway) -> None:
         each = functions.all.values()
-        faults = [self._own(name) for name in ("ToolFailed", "JobFailed", "StoreUnavailable")]
+        faults = [
+            self._own(name) for name in ("ToolFailed", "JobFailed", "StoreUnavailable", "RecallIndexDamaged")
+        ]
         self._alarm(
             "errors",
             _total(*faults, gateway.api.metric_server_error(statistic="Sum"), name="errors"),
@@ -114,13 +116,21 @@ class Watching(Construct):
         latency = cloudwatch.Metric(namespace=self._stack, metric_name="McpLatency", statistic="p95")
         self._alarm("latency", latency, 500, "MCP calls are slower than Alexa+ allows.", periods=3)
 
-    def _watch_providers(self, deployment: Deployment) -> None:
+    def _watch_providers(self, deployment: Deployment, functions: Functions) -> None:
         failed = _total(self._own("SendFailed"), self._own("DeliveryFailed"), name="failed")
         self._alarm("deliveries-failing", failed, 1, "A message was refused or did not arrive.")
         if deployment.model_id or deployment.host_model_id:
+            # The host has no services to count with.
+            turns = functions.all["host"].log_group.add_metric_filter(
+                "TurnFailed",
+                filter_pattern=logs.FilterPattern.all_terms("The model's turn failed"),
+                metric_namespace=self._stack,
+                metric_name="TurnFailed",
+            )
+            faults = [self._own(name) for name in ("ModelFailed", "PictureFailed", "ReflectionFailed")]
             self._alarm(
                 "claude-failing",
-                self._own("ClaudeFailed"),
+                _total(*faults, turns.metric(statistic="Sum"), name="claude"),
                 3,
                 "Claude is not answering. The rules and the encoder still are.",
             )

@@ -7,12 +7,14 @@ from hearthside.adapters import queues
 from hearthside.adapters.deployed import secret
 from hearthside.base import work
 from hearthside.base.store import Key, Lane
+from hearthside.recalls.library import data_age
 from lambdas.observing import Event, measure, observed
 from lambdas.running import services, settings
 
 AHEAD_SECONDS = 60
 # What is left over stays due, and the next sweep takes it.
 MOST: dict[Lane, int] = {"urgent": 20_000, "background": 2_000}
+NEVER_LOADED_HOURS = 999
 # Names no record. It keeps one urgent worker warm, and its delay shows that the queue is being read.
 PULSE = Key("operations", "kept#pulse#")
 
@@ -35,6 +37,10 @@ def handler(event: Event) -> None:
     measure("UrgentOverdue", late, MetricUnit.Seconds)
     _hand_out("background", now)
     work.tidy(services)
+    age = data_age(services)
+    measure(
+        "RecallAgeHours", NEVER_LOADED_HOURS if age is None else age.total_seconds() / 3600, MetricUnit.NoUnit
+    )
     measure("SweepFinished")
     # The outside monitor hears nothing when work is stuck, just as when all of AWS is.
     if settings.heartbeat_parameter and late < AHEAD_SECONDS:

@@ -5,7 +5,7 @@ from typing import Any
 
 from mangum import Mangum
 
-from lambdas.observing import Event, log, measure
+from lambdas.observing import Event, log
 
 
 def behind_gateway(app: Any) -> Callable[[Event], Event]:
@@ -16,8 +16,6 @@ def behind_gateway(app: Any) -> Callable[[Event], Event]:
         response = mangum(event, None)  # type: ignore[arg-type]
         # The route and not the path, which may hold a link's secret.
         log.info("Request", extra={"route": event["routeKey"], "status": response["statusCode"]})
-        if response["statusCode"] == 500:
-            measure("RequestFailed")
         response["headers"]["x-correlation-id"] = event["requestContext"]["requestId"]
         return response
 

@@ -61,8 +61,17 @@ class Account:
     def empty(self):
         for table in dynamodb_backends[ACCOUNT][REGION].tables.values():
             table.items.clear()
+        for bucket in s3_backends[ACCOUNT]["aws"].buckets.values():
+            bucket.keys.clear()
         for seen in (self.denied, self.sent, self.stream, self.scripted):
             seen.clear()
+
+    def claude_says(self, **answer):
+        content = [{"toolUse": {"toolUseId": "1", "name": "answer", "input": answer}}]
+        reply = {"output": {"message": {"role": "assistant", "content": content}}, "stopReason": "tool_use"}
+        self.scripted["bedrock"] = lambda request: Response(
+            json.dumps(reply), content_type="application/json"
+        )
 
     def check(self, role, *needs):
         """Records each need that the role's policy does not cover."""
@@ -82,13 +91,13 @@ class Account:
         key, service = re.search(
             r"Credential=(\w+)/\d+/[\w-]+/([\w-]+)/", request.headers["authorization"]
         ).groups()
+        if key != OPERATOR:
+            role = self.templates.of("Lambda::Function")[key]["Role"]
+            if not self.check(role, *policies.needs(service, request, self._exists)):
+                return refusal("AccessDeniedException", 403)
+        if service in self.scripted or service == "bedrock":
+            return self.scripted.get(service, lambda request: refusal("ValidationException"))(request)
         with self._lock:
-            if key != OPERATOR:
-                role = self.templates.of("Lambda::Function")[key]["Role"]
-                if not self.check(role, *policies.needs(service, request, self._exists)):
-                    return refusal("AccessDeniedException", 403)
-            if service in self.scripted or service == "bedrock":
-                return self.scripted.get(service, lambda request: refusal("ValidationException"))(request)
             response = Response.from_app(self._moto, request.environ, buffered=True)
             if response.status_code == 200:
                 self._note(service, request, response)

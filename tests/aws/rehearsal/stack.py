@@ -13,16 +13,17 @@ from unittest import mock
 import httpx2
 from moto.core.model_instances import reset_model_data
 from moto.moto_api._internal.models import moto_api_backend
-from pydantic.alias_generators import to_snake
+from pydantic.alias_generators import to_pascal, to_snake
 
 from cdk_app import layers
+from cdk_app.deployment import placeholders
 from hearthside.adapters import aws, deployed
 from tests.aws.rehearsal import events, front
 from tests.aws.rehearsal.account import Account
 from tests.aws.rehearsal.instances import Instance
 from tests.aws.rehearsal.policies import Need, may_invoke
 from tests.aws.rehearsal.serving import serving
-from tests.aws.rehearsal.templates import ACCOUNT, REGION, Templates, arn
+from tests.aws.rehearsal.templates import ACCOUNT, REGION, STACK, Templates, arn
 from tests.support.world import World
 
 _POLLING = {
@@ -33,6 +34,8 @@ _POLLING = {
 
 class Rehearsal(ExitStack):
     home = World.home
+    # Added to requests that have none, for a client that cannot sign in.
+    token = None
 
     def __init__(self, assembly, folder):
         super().__init__()
@@ -60,8 +63,18 @@ class Rehearsal(ExitStack):
         self.services = replace(deployed.build(self.settings, self._folder), clock=self.now)
         self.sqs = self.account.client("sqs")
         self.account.client("sesv2").create_email_identity(EmailIdentity=self.settings.sender)
+        for name, value in placeholders().secrets.items():
+            self.account.client("ssm").put_parameter(
+                Name=placeholders().parameter(name), Value=value, Type="SecureString"
+            )
         self.http = self.enter_context(httpx2.Client(base_url=self.url, timeout=120))
         return self
+
+    def publish_outputs(self):
+        """So that an operator's commands can find the stack by its name."""
+        outputs = {to_pascal(name): {"Value": value} for name, value in self.outputs.items()}
+        template = json.dumps({"Resources": {}, "Outputs": outputs})
+        self.account.client("cloudformation").create_stack(StackName=STACK, TemplateBody=template)
 
     def now(self):
         return datetime.now(UTC) + timedelta(seconds=self.ahead)
@@ -132,6 +145,11 @@ class Rehearsal(ExitStack):
     def logs(self):
         return "".join(instance.log.read_text() for pool in self.instances.values() for instance in pool)
 
+    def measured(self, metric):
+        """The values that CloudWatch would take from the logs."""
+        lines = (json.loads(line) for line in self.logs().splitlines() if '"_aws"' in line)
+        return [line[metric][0] for line in lines if metric in line]
+
     def spans(self):
         """What X-Ray's daemon was sent since this was last asked."""
         found = []
@@ -142,9 +160,13 @@ class Rehearsal(ExitStack):
 
     def _serve(self, prefix):
         name = next(each for each in self.templates.of("CloudFront::Distribution") if each.startswith(prefix))
-        return self.enter_context(
-            serving(lambda request: front.respond(self.templates, name, self.invoke, request))
-        )
+
+        def respond(request):
+            if self.token:
+                request.environ.setdefault("HTTP_AUTHORIZATION", f"Bearer {self.token}")
+            return front.respond(self.templates, name, self.invoke, request)
+
+        return self.enter_context(serving(respond))
 
     def _local(self, values):
         """The two distributions are on loopback."""
@@ -190,7 +212,7 @@ class Rehearsal(ExitStack):
             and any(events.passes(pattern, each) for pattern in patterns)
         ]
         if records:
-            self.stream_result = self.invoke(mapping["FunctionName"], {"Records": records})
+            self.invoke(mapping["FunctionName"], {"Records": records})
         return len(batch)
 
     def _poll_queue(self, mapping):

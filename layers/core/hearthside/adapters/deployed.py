@@ -68,7 +68,7 @@ def outputs(stack: str) -> dict[str, str]:
         described = client("cloudformation", attempts=3).describe_stacks(StackName=stack)["Stacks"][0]
     except (BotoCoreError, ClientError) as error:
         raise StoreUnavailable(
-            f"stack {stack}: {error}; check the name, AWS_REGION and credentials"
+            f"stack {stack}: {error}; check the name, AWS_DEFAULT_REGION and credentials"
         ) from error
     found = {to_snake(output["OutputKey"]): output["OutputValue"] for output in described.get("Outputs", [])}
     if "urgent_queue" not in found:

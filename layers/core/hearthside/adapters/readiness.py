@@ -1,0 +1,183 @@
+"""Whether an AWS account is ready to carry a stack's messages, and what to do if it is not."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from hearthside.adapters.aws import client
+from hearthside.adapters.bedrock import Bedrock
+from hearthside.base.services import ModelFailed
+
+Outputs = Mapping[str, str]
+
+
+class Finding(NamedTuple):
+    """A note is a limit that the operator may have chosen. A problem stops something from working."""
+
+    state: Literal["ok", "note", "problem"]
+    what: str
+    fix: str = ""
+
+
+def _aws(service: str) -> Any:
+    return client(service, attempts=3)
+
+
+def sender_identity(sender: str) -> dict[str, Any] | None:
+    """SES sends as an address if either it or its domain is verified."""
+    ses, found = _aws("sesv2"), []
+    for name in (sender.rpartition("@")[2], sender):
+        try:
+            found.append(ses.get_email_identity(EmailIdentity=name))
+        except ses.exceptions.NotFoundException:
+            continue
+    return max(found, key=lambda identity: bool(identity["VerifiedForSendingStatus"]), default=None)
+
+
+def email(stack: Outputs) -> Iterator[Finding]:
+    sender, account = stack["sender"], _aws("sesv2").get_account()
+    if not account["SendingEnabled"]:
+        yield Finding(
+            "problem", "SES has paused this account's sending.", "Answer the case in the Support Center."
+        )
+    elif not account["ProductionAccessEnabled"]:
+        yield Finding(
+            "problem",
+            "SES is in its sandbox, so only verified addresses get email.",
+            "In the SES console, choose Get set up, then Request production access.",
+        )
+    else:
+        yield Finding(
+            "ok", f"SES may send {account['SendQuota']['MaxSendRate']:.0f} emails a second to anyone."
+        )
+    identity = sender_identity(sender)
+    if not identity or not identity["VerifiedForSendingStatus"]:
+        yield Finding(
+            "problem",
+            f"{sender} is not verified, so no email goes out.",
+            "Follow the link that SES emailed to it, or verify its domain in the SES console.",
+        )
+    elif identity.get("DkimAttributes", {}).get("Status") != "SUCCESS":
+        yield Finding(
+            "note",
+            f"Email from {sender} is not signed by its domain, so alerts may land in spam.",
+            "Verify the domain in the SES console, and add its DKIM and DMARC records.",
+        )
+    else:
+        yield Finding("ok", f"{sender} is verified and signed.")
+
+
+def texts(stack: Outputs) -> Iterator[Finding]:
+    if not (number := stack.get("sms_number")):
+        yield Finding(
+            "note", "Texts are off, so contacts get only email.", "Set HEARTHSIDE_SMS_NUMBER and deploy."
+        )
+        return
+    sns = _aws("sns")
+    pages = sns.get_paginator("list_origination_numbers").paginate()
+    status = {each["PhoneNumber"]: each["Status"] for page in pages for each in page["PhoneNumbers"]}.get(
+        number
+    )
+    if (status or "").lower() == "active":
+        yield Finding("ok", f"{number} is active.")
+    else:
+        yield Finding(
+            "problem",
+            f"{number} is {status.lower() if status else 'unknown in this Region'}, so no text goes out.",
+            "Register it in AWS End User Messaging, and share it with SNS in its resource policy.",
+        )
+    if sns.get_sms_sandbox_account_status()["IsInSandbox"]:
+        yield Finding(
+            "problem",
+            "Texts are in their sandbox, so only verified phones get them.",
+            "In the SNS console, choose Text messaging, then Exit SMS sandbox.",
+        )
+    attributes = sns.get_sms_attributes()["attributes"]
+    limit = float(attributes.get("MonthlySpendLimit", 1))
+    if limit <= 1:
+        yield Finding(
+            "problem",
+            f"Texts stop once ${limit:g} is spent in a month.",
+            "Ask for more in Service Quotas, then set HEARTHSIDE_SMS_BUDGET and deploy.",
+        )
+    else:
+        yield Finding("ok", f"Texts may cost ${limit:g} a month.")
+    if attributes.get("DeliveryStatusIAMRole") != stack["sms_role"]:
+        yield Finding("problem", "SNS is not reporting whether texts arrive.", "Deploy again.")
+
+
+class _Ready(BaseModel):
+    ready: bool
+
+
+def claude(stack: Outputs) -> Iterator[Finding]:
+    models = {stack[name] for name in ("model_id", "host_model_id") if stack.get(name)}
+    if not models:
+        yield Finding(
+            "note",
+            "Claude is off. The rules and the encoder grade alone, and pictures cannot be read.",
+            "Set HEARTHSIDE_MODEL_ID.",
+        )
+    for model in sorted(models):
+        try:
+            Bedrock(model).ask("Answer that you are ready.", "", _Ready)
+        except ModelFailed as failure:
+            yield Finding(
+                "problem",
+                f"{model} did not answer ({failure}).",
+                "In the Bedrock console, check the profile's id and send Anthropic's use-case form.",
+            )
+        else:
+            yield Finding("ok", f"{model} answers.")
+
+
+def schedule(stack: Outputs) -> Iterator[Finding]:
+    if _aws("scheduler").get_schedule(Name=stack["schedule"])["State"] == "ENABLED":
+        yield Finding("ok", "The minute sweep is scheduled.")
+    else:
+        yield Finding(
+            "problem",
+            "The minute sweep is disabled, so missed check-ins go unnoticed.",
+            f"Enable {stack['schedule']} in EventBridge Scheduler.",
+        )
+
+
+def alarms(stack: Outputs) -> Iterator[Finding]:
+    listening = _aws("sns").list_subscriptions_by_topic(TopicArn=stack["ops_topic"])["Subscriptions"]
+    if not any(each["SubscriptionArn"].startswith("arn:") for each in listening):
+        yield Finding(
+            "problem", "Alarms reach nobody.", "Follow the link that AWS emailed to the ops address."
+        )
+    ringing = _aws("cloudwatch").describe_alarms(ActionPrefix=stack["ops_topic"], StateValue="ALARM")[
+        "MetricAlarms"
+    ]
+    for alarm in ringing:
+        what, _, entry = alarm["AlarmDescription"].rpartition(" See ")
+        yield Finding("problem", what, f"See {entry}")
+    if not ringing:
+        yield Finding("ok", "No alarm is ringing.")
+    if "heartbeat_parameter" not in stack:
+        yield Finding("note", "Nothing outside AWS is watching.", "Set HEARTHSIDE_HEARTBEAT_URL and deploy.")
+
+
+def concurrency(stack: Outputs) -> Iterator[Finding]:
+    quota = _aws("lambda").get_account_settings()["AccountLimit"]["UnreservedConcurrentExecutions"]
+    if quota < 100:
+        yield Finding(
+            "note",
+            f"Lambda runs {quota} functions at once, which suits about a hundred households.",
+            "For more, raise concurrent executions in Service Quotas, then deploy again.",
+        )
+    else:
+        yield Finding("ok", f"Lambda runs {quota:,} functions at once.")
+
+
+CHECKS: tuple[Callable[[Outputs], Iterator[Finding]], ...] = (
+    email,
+    texts,
+    claude,
+    schedule,
+    alarms,
+    concurrency,
+)

@@ -1,0 +1,125 @@
+import asyncio
+import json
+import time
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+
+import click
+import httpx2
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
+
+from hearthside.adapters import deployed, readiness
+from hearthside.adapters.readiness import Finding
+from hearthside.base.services import Services
+from hearthside.base.store import FLEETING, Write
+from hearthside.cli._shared import chosen_stack, data_option, json_option, open_services
+from hearthside.demo.households import new_demo
+from hearthside.recalls.library import data_age
+
+_ALEXA_MILLISECONDS = 500
+
+
+def _work(services: Services) -> Iterator[Finding]:
+    if services.store.due("urgent", services.clock().timestamp() - 60, 1):
+        yield Finding(
+            "problem", "Urgent work is over a minute late.", "See docs/operating.md#urgent-work-overdue."
+        )
+    else:
+        yield Finding("ok", "No urgent work is late.")
+
+
+def _recalls(services: Services) -> Iterator[Finding]:
+    fix = "See docs/operating.md#recalls-stale."
+    if (age := data_age(services)) is None:
+        yield Finding("problem", "Recalls have not loaded yet. The first load takes some minutes.", fix)
+    else:
+        what = f"Recalls were loaded {age / timedelta(hours=1):.0f} hours ago."
+        yield Finding("problem", what, fix) if age > timedelta(days=1) else Finding("ok", what)
+
+
+def _senders(services: Services) -> Iterator[Finding]:
+    if channels := sorted(services.senders):
+        yield Finding("ok", f"Messages go by {' and '.join(channels)}.")
+    else:
+        yield Finding(
+            "note",
+            "Messages reach only the on-screen phone.",
+            "Set HEARTHSIDE_SENDER and HEARTHSIDE_SMTP_HOST.",
+        )
+
+
+async def _ask(url: str, token: str) -> tuple[object, float]:
+    async with (
+        httpx2.AsyncClient(headers={"authorization": f"Bearer {token}"}, timeout=30) as http,
+        Client(streamable_http_client(url, http_client=http)) as client,
+    ):
+        await client.list_tools()
+        started = time.monotonic()
+        result = await client.call_tool(
+            "check_situation", {"text": "he wants me to pay a fine in gift cards"}
+        )
+        return (result.structured_content or {}).get("level"), 1000 * (time.monotonic() - started)
+
+
+def _round_trip(services: Services) -> Iterator[Finding]:
+    url = f"{services.public_url}/mcp"
+    try:
+        unsigned = httpx2.post(url, json={}, timeout=30)
+    except httpx2.TransportError:
+        yield Finding(
+            "problem", f"Nothing answers at {url}.", "Start the server, or check the domain's CNAME record."
+        )
+        return
+    if "www-authenticate" not in unsigned.headers:
+        what = f"With no token, {url} gave {unsigned.status_code} and no WWW-Authenticate header."
+        yield Finding("problem", what, "Some hosts need it to find sign-in. See docs/linking.md.")
+    demo = new_demo(services, "independent")
+    try:
+        level, milliseconds = asyncio.run(_ask(url, demo.token))
+    finally:
+        rows = [row for shelf in ("", FLEETING) for row in services.store.query(demo.household, shelf)]
+        services.store.commit([Write("delete", row.key, row.version) for row in rows])
+    if level not in ("yellow", "red"):
+        yield Finding("problem", f"{url} did not warn of a scam.", "See docs/operating.md#errors.")
+    elif milliseconds > _ALEXA_MILLISECONDS:
+        yield Finding(
+            "note",
+            f"{url} warned of a scam, but took {milliseconds:.0f} ms.",
+            "See docs/operating.md#latency.",
+        )
+    else:
+        yield Finding("ok", f"{url} warned of a scam in {milliseconds:.0f} ms.")
+
+
+def _findings(check: "partial[Iterator[Finding]]") -> Iterator[Finding]:
+    try:
+        yield from check()
+    except Exception as error:  # noqa: BLE001 - one check that cannot run must not hide the others
+        while isinstance(error, ExceptionGroup):
+            error = error.exceptions[0]
+        name = check.func.__name__.strip("_").replace("_", " ")
+        yield Finding(
+            "problem", f"The check of {name} could not finish: {error}", "Fix that, and run this again."
+        )
+
+
+@click.command()
+@data_option
+@json_option
+def doctor(data: Path, as_json: bool) -> None:
+    """Say what is not ready, and how to fix it. Exits with 1 if there is a problem."""
+    services = open_services(data)
+    own: list[Callable[[Services], Iterator[Finding]]] = [_senders, _work, _recalls, _round_trip]
+    checks = [partial(check, services) for check in own]
+    if stack := chosen_stack():
+        outputs = deployed.outputs(stack)
+        checks += [partial(check, outputs) for check in readiness.CHECKS]
+    found = [finding for check in checks for finding in _findings(check)]
+    if as_json:
+        click.echo(json.dumps([finding._asdict() for finding in found]))
+    for state, what, fix in [] if as_json else found:
+        click.echo(f"{state:8}{what}" + (f"\n{'':8}{fix}" if fix else ""))
+    raise SystemExit(int(any(finding.state == "problem" for finding in found)))

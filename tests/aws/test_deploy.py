@@ -1,0 +1,100 @@
+"""`make deploy` on moto, with the CDK's command replaced by one that only writes down what it was asked."""
+
+import json
+import os
+
+import boto3
+import pytest
+from botocore.stub import Stubber
+from click.testing import CliRunner
+
+from cdk_app import __main__ as command
+from cdk_app import layers
+from hearthside.adapters import deployed
+from hearthside.adapters.aws import client
+from tests.aws.test_templates import lint
+from tests.support.aws import mocked_aws
+
+LEAST = "HEARTHSIDE_SENDER=alerts@example.com\nHEARTHSIDE_OPS_EMAIL=ops@example.com\n"
+CERTIFICATE = "arn:aws:acm:us-east-1:123456789012:certificate/1"
+OUTPUTS = {"public_url": "https://d1.example", "distribution": "d1.example", "dashboard": "d", "sms_role": "role"}
+
+
+@pytest.fixture
+def deploy(tmp_path, monkeypatch):
+    (npx := tmp_path / "npx").write_text(f'#!/bin/sh\necho "$3" >> {tmp_path}/asked\n')
+    npx.chmod(0o755)
+    (code := tmp_path / "code").mkdir()
+    built = layers.Built({name: code for each in layers.FUNCTIONS.values() for name in each}, code, code)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setattr(layers, "lambda_target", lambda: layers.Target(layers.RUNTIME, "python"))
+    monkeypatch.setattr(layers, "build", lambda target: built)
+    monkeypatch.setattr(command, "OUT", tmp_path / "out")
+    monkeypatch.setattr(deployed, "outputs", lambda stack: OUTPUTS)
+
+    def deploy(settings, quota=10):
+        (tmp_path / "deploy.env").write_text(settings)
+        with Stubber(client("lambda", attempts=3)) as functions:
+            functions.add_response("get_account_settings", {"AccountLimit": {"UnreservedConcurrentExecutions": quota}})
+            return CliRunner().invoke(command.deploy, ["--settings", tmp_path / "deploy.env"], catch_exceptions=False)
+
+    with mocked_aws():
+        yield deploy
+
+
+def test_two_addresses_are_enough(deploy, tmp_path):
+    done = deploy(LEAST)
+
+    assert "https://d1.example/mcp" in done.stdout and "1. Follow any links" in done.stdout
+    assert (tmp_path / "asked").read_text().split() == ["bootstrap", "deploy"]
+    assert boto3.client("sesv2").get_email_identity(EmailIdentity="alerts@example.com")
+    template = (tmp_path / "out/Hearthside.template.json").read_text()
+    assert not [word for word in ("bedrock", "sns:*:*:*", "ssm:GetParameter", "HEARTHSIDE_DEMO") if word in template]
+    assert lint(tmp_path / "out") == []
+
+
+def test_a_domain_texts_and_secrets_on_an_account_that_is_already_in_use(deploy, tmp_path):
+    ssm = boto3.client("ssm")
+    ssm.put_parameter(Name="/cdk-bootstrap/hnb659fds/version", Value="30", Type="String")
+    more = {"stack": "Care-2", "domain": "care.example.com", "certificate_arn": CERTIFICATE, "sms_number": "+12025550199", "sms_budget": 20, "heartbeat_url": "https://beat.example.com/k3y"}
+
+    done = deploy(LEAST + "".join(f"HEARTHSIDE_{name.upper()}={value}\n" for name, value in more.items()), 1000)
+
+    assert "1. Point care.example.com at d1.example" in done.stdout
+    assert (tmp_path / "asked").read_text().split() == ["deploy"]
+    assert ssm.get_parameter(Name="/hearthside/Care-2/heartbeat")["Parameter"]["Type"] == "SecureString"
+    attributes = boto3.client("sns").get_sms_attributes()["attributes"]
+    assert (attributes["DeliveryStatusIAMRole"], attributes["MonthlySpendLimit"]) == ("role", "20")
+    template = json.dumps(json.loads((tmp_path / "out/Care-2.template.json").read_text()))
+    assert '"Aliases": ["care.example.com"]' in template and '"MaximumConcurrency": 250' in template
+    assert "k3y" not in template + done.output
+    assert lint(tmp_path / "out") == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("", "HEARTHSIDE_SENDER: Field required; HEARTHSIDE_OPS_EMAIL: Field required"),
+        (LEAST + "HEARTHSIDE_DOMAIN=care.example.com", "HEARTHSIDE_CERTIFICATE_ARN go together"),
+        (LEAST + "HEARTHSIDE_SMS_NUMBER=555", "HEARTHSIDE_SMS_NUMBER: "),
+        (LEAST + "HEARTHSIDE_SMS_NUMBR=+12025550199", "HEARTHSIDE_SMS_NUMBR: "),
+        (LEAST + "HEARTHSIDE_MODEL_ID=anthropic.claude-haiku-5-5", "HEARTHSIDE_MODEL_ID: "),
+        (LEAST + "HEARTHSIDE_HEARTBEAT_URL=beat", "HEARTHSIDE_HEARTBEAT_URL must be"),
+    ],
+)
+def test_a_bad_setting_is_named_before_anything_is_done(deploy, tmp_path, settings, cause):
+    done = deploy(settings)
+    assert done.exit_code == 1 and cause in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_it_says_first_that_the_runtimes_python_is_missing(deploy, monkeypatch):
+    monkeypatch.setattr(layers, "lambda_target", lambda: layers.Target(layers.RUNTIME, None))
+    assert "uv python install 3.13" in deploy("").stderr
+
+
+def test_too_low_a_quota_and_a_failed_deploy_each_give_a_next_step(deploy, tmp_path, monkeypatch):
+    assert "Service Quotas" in deploy(LEAST, quota=5).stderr
+    (tmp_path / "npx").write_text("#!/bin/sh\nexit 1\n")
+    monkeypatch.setattr(command, "assemble", lambda *given: None)
+    assert "cdk bootstrap failed" in deploy(LEAST).stderr
