@@ -17,7 +17,12 @@ from tests.support.aws import mocked_aws
 
 LEAST = "HEARTHSIDE_SENDER=alerts@example.com\nHEARTHSIDE_OPS_EMAIL=ops@example.com\n"
 CERTIFICATE = "arn:aws:acm:us-east-1:123456789012:certificate/1"
-OUTPUTS = {"public_url": "https://d1.example", "distribution": "d1.example", "dashboard": "d", "sms_role": "role"}
+OUTPUTS = {
+    "public_url": "https://d1.example",
+    "distribution": "d1.example",
+    "dashboard": "d",
+    "sms_role": "role",
+}
 
 
 @pytest.fixture
@@ -35,8 +40,12 @@ def deploy(tmp_path, monkeypatch):
     def deploy(settings, quota=10):
         (tmp_path / "deploy.env").write_text(settings)
         with Stubber(client("lambda", attempts=3)) as functions:
-            functions.add_response("get_account_settings", {"AccountLimit": {"UnreservedConcurrentExecutions": quota}})
-            return CliRunner().invoke(command.deploy, ["--settings", tmp_path / "deploy.env"], catch_exceptions=False)
+            functions.add_response(
+                "get_account_settings", {"AccountLimit": {"UnreservedConcurrentExecutions": quota}}
+            )
+            return CliRunner().invoke(
+                command.deploy, ["--settings", tmp_path / "deploy.env"], catch_exceptions=False
+            )
 
     with mocked_aws():
         yield deploy
@@ -49,16 +58,27 @@ def test_two_addresses_are_enough(deploy, tmp_path):
     assert (tmp_path / "asked").read_text().split() == ["bootstrap", "deploy"]
     assert boto3.client("sesv2").get_email_identity(EmailIdentity="alerts@example.com")
     template = (tmp_path / "out/Hearthside.template.json").read_text()
-    assert not [word for word in ("bedrock", "sns:*:*:*", "ssm:GetParameter", "HEARTHSIDE_DEMO") if word in template]
+    assert not [
+        word for word in ("bedrock", "sns:*:*:*", "ssm:GetParameter", "HEARTHSIDE_DEMO") if word in template
+    ]
     assert lint(tmp_path / "out") == []
 
 
 def test_a_domain_texts_and_secrets_on_an_account_that_is_already_in_use(deploy, tmp_path):
     ssm = boto3.client("ssm")
     ssm.put_parameter(Name="/cdk-bootstrap/hnb659fds/version", Value="30", Type="String")
-    more = {"stack": "Care-2", "domain": "care.example.com", "certificate_arn": CERTIFICATE, "sms_number": "+12025550199", "sms_budget": 20, "heartbeat_url": "https://beat.example.com/k3y"}
+    more = {
+        "stack": "Care-2",
+        "domain": "care.example.com",
+        "certificate_arn": CERTIFICATE,
+        "sms_number": "+12025550199",
+        "sms_budget": 20,
+        "heartbeat_url": "https://beat.example.com/k3y",
+    }
 
-    done = deploy(LEAST + "".join(f"HEARTHSIDE_{name.upper()}={value}\n" for name, value in more.items()), 1000)
+    done = deploy(
+        LEAST + "".join(f"HEARTHSIDE_{name.upper()}={value}\n" for name, value in more.items()), 1000
+    )
 
     assert "1. Point care.example.com at d1.example" in done.stdout
     assert (tmp_path / "asked").read_text().split() == ["deploy"]

@@ -23,7 +23,9 @@ def templates(assembly):
 
 
 def lint(assembly):
-    found = [match for path in assembly.glob("*.template.json") for match in cfnlint.api.lint(path.read_text())]
+    found = [
+        match for path in assembly.glob("*.template.json") for match in cfnlint.api.lint(path.read_text())
+    ]
     return [str(match) for match in found if match.rule.id not in LINT_EXCEPTIONS]
 
 
@@ -32,22 +34,34 @@ def test_cfn_lint_passes(assembly):
 
 
 def test_records_are_kept_and_backed_up_and_words_are_neither(templates):
-    table, fleeting = (templates.resources[templates.outputs[name]["Value"]] for name in ("Table", "FleetingTable"))
+    table, fleeting = (
+        templates.resources[templates.outputs[name]["Value"]] for name in ("Table", "FleetingTable")
+    )
     assert table["DeletionPolicy"].startswith("Retain")
     assert table["Properties"]["PointInTimeRecoverySpecification"] == {"PointInTimeRecoveryEnabled": True}
     assert not fleeting["Properties"].keys() & {"PointInTimeRecoverySpecification", "StreamSpecification"}
     [files] = [each for name, each in templates.of("S3::Bucket").items() if name.startswith("Files")]
-    assert files["LifecycleConfiguration"]["Rules"] == [{"ExpirationInDays": 1, "Prefix": "fleeting/", "Status": "Enabled"}]
+    assert files["LifecycleConfiguration"]["Rules"] == [
+        {"ExpirationInDays": 1, "Prefix": "fleeting/", "Status": "Enabled"}
+    ]
     assert "VersioningConfiguration" not in files
 
 
 def test_it_fits_a_new_accounts_quotas_and_leaves_the_api_room(templates):
     functions = templates.of("Lambda::Function").values()
-    assert all("ReservedConcurrentExecutions" not in each and each["MemorySize"] <= 3008 for each in functions)
-    queues = [each for each in templates.of("Lambda::EventSourceMapping").values() if ":sqs:" in each["EventSourceArn"]]
+    assert all(
+        "ReservedConcurrentExecutions" not in each and each["MemorySize"] <= 3008 for each in functions
+    )
+    queues = [
+        each
+        for each in templates.of("Lambda::EventSourceMapping").values()
+        if ":sqs:" in each["EventSourceArn"]
+    ]
     assert sum(each["ScalingConfig"]["MaximumConcurrency"] for each in queues) <= 5
     [stage] = templates.of("ApiGatewayV2::Stage").values()
-    assert stage["RouteSettings"].keys() == {each["RouteKey"] for each in templates.of("ApiGatewayV2::Route").values()}
+    assert stage["RouteSettings"].keys() == {
+        each["RouteKey"] for each in templates.of("ApiGatewayV2::Route").values()
+    }
 
 
 def test_each_library_and_each_power_is_only_where_it_is_needed(templates):
@@ -57,12 +71,22 @@ def test_each_library_and_each_power_is_only_where_it_is_needed(templates):
 
     def has(package):
         keys = {name: each["Content"]["S3Key"] for name, each in templates.of("Lambda::LayerVersion").items()}
-        return lambda function: any((templates.asset(keys[each]) / "python" / package).exists() for each in function["Layers"])
+        return lambda function: any(
+            (templates.asset(keys[each]) / "python" / package).exists() for each in function["Layers"]
+        )
 
     def may(service):
-        return lambda function: any(action.startswith(service) for each in statements(templates, function["Role"]) for action in listed(each["Action"]))
+        return lambda function: any(
+            action.startswith(service)
+            for each in statements(templates, function["Role"])
+            for action in listed(each["Action"])
+        )
 
-    assert (holders(has("strands")), holders(has("PIL")), holders(has("rapidocr"))) == ({"host"}, {"background"}, set())
+    assert (holders(has("strands")), holders(has("PIL")), holders(has("rapidocr"))) == (
+        {"host"},
+        {"background"},
+        set(),
+    )
     assert (holders(may("bedrock")), holders(may("sns"))) == ({"host", "background"}, {"urgent"})
     assert "host" not in holders(may("dynamodb"))
     assert holders(lambda function: "SnapStart" in function) == {"api"}
@@ -70,7 +94,9 @@ def test_each_library_and_each_power_is_only_where_it_is_needed(templates):
 
 def test_no_secret_is_in_the_assembly(assembly):
     written = "".join(path.read_text() for path in assembly.glob("*.json"))
-    assert not [part for secret in placeholders().secrets.values() for part in secret.split() if part in written]
+    assert not [
+        part for secret in placeholders().secrets.values() for part in secret.split() if part in written
+    ]
 
 
 def test_every_alarm_tells_ops_and_has_a_runbook_entry(templates):
@@ -81,8 +107,12 @@ def test_every_alarm_tells_ops_and_has_a_runbook_entry(templates):
 
 
 def test_every_metric_that_an_alarm_reads_is_one_that_the_code_writes(templates):
-    watched = re.findall(r'"MetricName": "(\w+)", "Namespace": "Hearthside"', json.dumps(templates.of("CloudWatch::Alarm")))
-    source = "".join(path.read_text() for folder in ("lambdas", "layers/core") for path in (ROOT / folder).rglob("*.py"))
+    watched = re.findall(
+        r'"MetricName": "(\w+)", "Namespace": "Hearthside"', json.dumps(templates.of("CloudWatch::Alarm"))
+    )
+    source = "".join(
+        path.read_text() for folder in ("lambdas", "layers/core") for path in (ROOT / folder).rglob("*.py")
+    )
     source += json.dumps(templates.of("Logs::MetricFilter"))
     assert len(watched) > 10 and [name for name in watched if f'"{name}"' not in source] == []
 
