@@ -9,6 +9,7 @@ from hearthside.settings import Settings
 
 # A profile's id, as Claude is not offered on demand by its bare id.
 ProfileId = Annotated[str, Field(pattern=r"^[a-z-]+\.anthropic\.claude-[\w.:-]+$")]
+_SET_BY_THE_STACK = {"public_url", "sandbox_url", "smtp_host", "ses_configuration_set", "table", "bucket"}
 
 
 class Deployment(Settings):
@@ -32,6 +33,8 @@ class Deployment(Settings):
 
     @model_validator(mode="after")
     def _deployable(self) -> Self:
+        if unused := sorted(self.model_fields_set & _SET_BY_THE_STACK):
+            raise ValueError(f"A deploy has no use for HEARTHSIDE_{unused[0].upper()}, so unset it")
         if bool(self.domain) != bool(self.certificate_arn):
             raise ValueError("HEARTHSIDE_DOMAIN and HEARTHSIDE_CERTIFICATE_ARN go together")
         if self.heartbeat_url and not self.heartbeat_url.get_secret_value().startswith("https://"):

@@ -9,20 +9,9 @@ from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
 from constructs import Construct
 
-from cdk_app.layers import FUNCTIONS, Built
+from cdk_app.layers import Built
 from cdk_app.reasons import excuse
-
-# Handler, megabytes and seconds. A whole vCPU comes at 1,769 MB, and a new account stops at 3,008.
-SHAPES = {
-    "api": ("api", 1769, 29),
-    "host": ("host", 1769, 29),
-    "forwarder": ("forwarder", 512, 30),
-    "urgent": ("worker", 1024, 30),
-    # The first load of recalls takes minutes.
-    "background": ("worker", 1769, 900),
-    "sweep": ("sweep", 1024, 50),
-    "receipts": ("receipts", 1024, 30),
-}
+from cdk_app.shapes import SHAPES
 
 
 def log_group(scope: Construct, name: str) -> logs.LogGroup:
@@ -50,7 +39,7 @@ class Functions(Construct):
         self.all: dict[str, lambda_.Function] = {}
 
     def add(self, name: str, environment: Mapping[str, str], **more: Any) -> lambda_.Function:
-        module, megabytes, seconds = SHAPES[name]
+        module, megabytes, seconds, layers = SHAPES[name]
         log = log_group(self, f"{name}Log")
         role = iam.Role(self, f"{name}Role", assumed_by=iam.ServicePrincipal("lambda.amazonaws.com"))
         log.grant_write(role)
@@ -61,7 +50,7 @@ class Functions(Construct):
             architecture=lambda_.Architecture.X86_64,
             code=self._code,
             handler=f"lambdas.{module}.handler",
-            layers=[self._layers[layer] for layer in FUNCTIONS[name]],
+            layers=[self._layers[layer] for layer in layers],
             memory_size=megabytes,
             timeout=Duration.seconds(seconds),
             role=role,

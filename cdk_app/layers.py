@@ -15,21 +15,13 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from cdk_app import ROOT
+from cdk_app.shapes import SHAPES
 from hearthside.server.assets import STATIC
 
 RUNTIME = "3.13"
 PLATFORM = "x86_64-manylinux_2_28"
 LIMIT_BYTES = 250 * 2**20
 
-FUNCTIONS = {
-    "api": ("base", "web", "encoder", "core"),
-    "host": ("base", "web", "agent", "core"),
-    "forwarder": ("base", "core"),
-    "urgent": ("base", "encoder", "core"),
-    "background": ("base", "encoder", "images", "core"),
-    "sweep": ("base", "encoder", "core"),
-    "receipts": ("base", "encoder", "core"),
-}
 # Each layer's libraries, and the layers that always lie beneath it. Any other dependency goes in "base".
 _LIBRARIES = {
     "web": ({"authlib", "fastapi", "jinja2", "mangum", "mcp", "python-multipart"}, ("base",)),
@@ -83,7 +75,7 @@ class Built:
     site: Path
 
     def size(self, function: str) -> int:
-        folders = [self.code, *(self.layers[name] for name in FUNCTIONS[function])]
+        folders = [self.code, *(self.layers[name] for name in SHAPES[function].layers)]
         return sum(path.stat().st_size for folder in folders for path in folder.rglob("*") if path.is_file())
 
 
@@ -122,7 +114,7 @@ def build(target: Target, folder: Path = ROOT / "build/lambda") -> Built:
 
 
 def check_sizes(built: Built) -> dict[str, int]:
-    sizes = {function: built.size(function) for function in FUNCTIONS}
+    sizes = {function: built.size(function) for function in SHAPES}
     if over := [f"{name} is {size / 2**20:.0f} MB" for name, size in sizes.items() if size > LIMIT_BYTES]:
         raise BuildFailed(f"Lambda allows 250 MB unzipped, but {', '.join(over)}. Trim cdk_app/layers.py.")
     return sizes

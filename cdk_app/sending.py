@@ -19,6 +19,7 @@ _SES = f"arn:{Aws.PARTITION}:ses:{Aws.REGION}:{Aws.ACCOUNT_ID}"
 _EVENTS = ("DELIVERY", "BOUNCE", "COMPLAINT", "REJECT")
 # SNS chooses these names.
 _SMS_LOG = f"sns/{Aws.REGION}/{Aws.ACCOUNT_ID}/DirectPublishToPhoneNumber"
+_SMS_LOGGING = ("CreateLogGroup", "CreateLogStream", "PutLogEvents", "PutMetricFilter", "PutRetentionPolicy")
 
 
 class Sending(Construct):
@@ -70,7 +71,7 @@ class Sending(Construct):
                 data_protection_policy=logs.DataProtectionPolicy(identifiers=[numbers]),
                 removal_policy=RemovalPolicy.DESTROY,
             )
-            group.grant(self.sms_role, "logs:CreateLogGroup", "logs:CreateLogStream", "logs:PutLogEvents")
+            group.grant(self.sms_role, *(f"logs:{action}" for action in _SMS_LOGGING))
             group.add_subscription_filter(
                 "Receipts",
                 destination=destinations.LambdaDestination(function),

@@ -1,6 +1,6 @@
 """The stack that serves: it holds nothing that a new deploy cannot make again."""
 
-from aws_cdk import Aws, CfnOutput, Fn, Stack
+from aws_cdk import Annotations, Aws, CfnOutput, Fn, Stack
 from aws_cdk import aws_lambda as lambda_
 from constructs import Construct
 from pydantic.alias_generators import to_pascal
@@ -46,14 +46,18 @@ class Service(Stack):
             sms_number=deployment.sms_number,
             model_id=deployment.model_id,
             demo="true" if deployment.demo else None,
+            poll_recalls=None if deployment.poll_recalls else "false",
             **queues,
             **{f"{name}_parameter": deployment.parameter(name) for name in deployment.secrets},
         )
         functions = self._functions = Functions(self, built, version, deployment.stack)
         api = functions.add(
             "api",
-            {**settings, "gateway_host": gateway.host},
+            {**settings, "gateway_host": gateway.host, "edge_mark": Aws.STACK_ID},
             snap_start=lambda_.SnapStartConf.ON_PUBLISHED_VERSIONS,
+        )
+        Annotations.of(api).acknowledge_warning(
+            "@aws-cdk/aws-lambda:snapStartRequirePublish", "The gateway calls a published version's alias."
         )
         host = functions.add(
             "host",

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import cast
 
-from aws_cdk import CfnElement, Duration, RemovalPolicy, Stack
+from aws_cdk import Aws, CfnElement, Duration, RemovalPolicy, Stack
 from aws_cdk import aws_certificatemanager as acm
 from aws_cdk import aws_cloudfront as cloudfront
 from aws_cdk import aws_cloudfront_origins as origins
@@ -20,6 +20,7 @@ FUNCTION_PATHS = (
     "/api/*",
     "/host/*",
     "/l/*",
+    "/calendar/*",
     "/health",
     "/account*",
     "/signin*",
@@ -41,8 +42,9 @@ class Site(Construct):
     def __init__(self, scope: Construct, deployment: Deployment, gateway_host: str, pages: Path) -> None:
         super().__init__(scope, "Site")
         self.bucket = private_bucket(self, "Pages", RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE)
+        # The stack's id is random, and is in no template or reply.
         to_functions = cloudfront.BehaviorOptions(
-            origin=origins.HttpOrigin(gateway_host),
+            origin=origins.HttpOrigin(gateway_host, custom_headers={"hearthside-edge": Aws.STACK_ID}),
             allowed_methods=cloudfront.AllowedMethods.ALLOW_ALL,
             cache_policy=cloudfront.CachePolicy.CACHING_DISABLED,
             origin_request_policy=cloudfront.OriginRequestPolicy.ALL_VIEWER_EXCEPT_HOST_HEADER,

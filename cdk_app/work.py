@@ -9,8 +9,9 @@ from aws_cdk import aws_scheduler as scheduler
 from aws_cdk import aws_sqs as sqs
 from constructs import Construct
 
-from cdk_app.functions import SHAPES, Functions, allow
+from cdk_app.functions import Functions, allow
 from cdk_app.reasons import excuse
+from cdk_app.shapes import SHAPES
 from hearthside.base.store import LANES, Lane
 
 
@@ -34,7 +35,7 @@ class Work(Construct):
             lane: sqs.Queue(
                 self,
                 lane,
-                visibility_timeout=Duration.seconds(6 * SHAPES[lane][2]),
+                visibility_timeout=Duration.seconds(6 * SHAPES[lane].seconds),
                 dead_letter_queue=sqs.DeadLetterQueue(queue=self.dead_letters, max_receive_count=5),
                 encryption=sqs.QueueEncryption.SQS_MANAGED,
                 enforce_ssl=True,

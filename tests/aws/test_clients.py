@@ -27,7 +27,7 @@ def assert_the_story(stack, checks, asked):
         ("+12025550140", True)
     ]
     first, second = stack.instances[stack.templates.function("api")]
-    assert first.calls > 2 and abs(first.calls - second.calls) <= 1
+    assert len(first.calls) > 2 and abs(len(first.calls) - len(second.calls)) <= 1
 
 
 @pytest.mark.anyio
@@ -66,3 +66,44 @@ def test_the_typescript_client_tells_the_story(stack, node):
     assert done.returncode == 0, done.stderr
     assert_the_story(stack, **json.loads(done.stdout))
     assert [str(message.consent) for message in home.messages()] == ["proposal:elicitation"]
+
+
+# The others call the suite's own fixtures, such as `test_simple_text`, or features that are not declared.
+SCENARIOS = (
+    "server-initialize",
+    "server-stateless",
+    "ping",
+    "tools-list",
+    "resources-list",
+    "prompts-list",
+    "server-sse-multiple-streams",
+    "dns-rebinding-protection",
+    "caching",
+    "http-header-validation",
+    "sep-2164-resource-not-found",
+    "sep-2640-skills-enumeration",
+    "sep-2640-skills-manifest",
+)
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_the_official_conformance_suite(stack, node, scenario, tmp_path, monkeypatch):
+    monkeypatch.setattr(stack, "token", stack.home("elder").demo.token)
+
+    done = node(
+        "node_modules/.bin/conformance",
+        "server",
+        "--url",
+        f"{stack.url}/mcp",
+        "--scenario",
+        scenario,
+        "-o",
+        tmp_path,
+    )
+
+    checks = [check for path in tmp_path.glob("*/checks.json") for check in json.loads(path.read_text())]
+    assert any(check["status"] == "SUCCESS" for check in checks), done.stdout + done.stderr
+    failed = [check for check in checks if check["status"] == "FAILURE"]
+    # Four checks of server-stateless say that they cannot run without the suite's own diagnostic tools.
+    assert [check for check in failed if not check.get("details", {}).get("untestable")] == []
+    assert len(failed) == (4 if scenario == "server-stateless" else 0)

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from cdk_app import __main__ as command
 from cdk_app import layers
+from cdk_app.shapes import SHAPES
 from hearthside.adapters import deployed
 from hearthside.adapters.aws import client
 from tests.aws.test_templates import lint
@@ -30,7 +31,7 @@ def deploy(tmp_path, monkeypatch):
     (npx := tmp_path / "npx").write_text(f'#!/bin/sh\necho "$3" >> {tmp_path}/asked\n')
     npx.chmod(0o755)
     (code := tmp_path / "code").mkdir()
-    built = layers.Built({name: code for each in layers.FUNCTIONS.values() for name in each}, code, code)
+    built = layers.Built({name: code for shape in SHAPES.values() for name in shape.layers}, code, code)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setattr(layers, "lambda_target", lambda: layers.Target(layers.RUNTIME, "python"))
     monkeypatch.setattr(layers, "build", lambda target: built)
@@ -99,6 +100,7 @@ def test_a_domain_texts_and_secrets_on_an_account_that_is_already_in_use(deploy,
         (LEAST + "HEARTHSIDE_SMS_NUMBER=555", "HEARTHSIDE_SMS_NUMBER: "),
         (LEAST + "HEARTHSIDE_SMS_NUMBR=+12025550199", "HEARTHSIDE_SMS_NUMBR: "),
         (LEAST + "HEARTHSIDE_MODEL_ID=anthropic.claude-haiku-5-5", "HEARTHSIDE_MODEL_ID: "),
+        (LEAST + "HEARTHSIDE_SMTP_HOST=mail.example.com", "no use for HEARTHSIDE_SMTP_HOST"),
         (LEAST + "HEARTHSIDE_HEARTBEAT_URL=beat", "HEARTHSIDE_HEARTBEAT_URL must be"),
     ],
 )

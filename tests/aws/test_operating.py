@@ -18,6 +18,7 @@ from tests.aws.rehearsal import events
 from tests.aws.rehearsal.account import refusal
 from tests.recalls.invented import RECORDS, load
 from tests.support.running import Server
+from tests.support.world import SCREEN, Host
 
 
 @pytest.fixture(scope="module")
@@ -40,10 +41,11 @@ def test_the_usual_commands_work_on_a_stack(stack, run, tmp_path):
     demo = json.loads(run("demo", "new", "elder", "--json").stdout)
     (tmp_path / "reply.json").write_text(json.dumps(RECORDS))
 
-    run("demo", "advance", demo["household"], "2d")
+    Host(stack, demo["token"], SCREEN).agree("notify_trusted_contact", contact="Anna", message="Ring me")
+    run("demo", "advance", demo["household"], "1m")
     run("recalls", "import", "reply.json")
 
-    assert "missed a check-in" in run("messages", demo["household"]).stdout
+    assert "delivered, allowed by proposal:card: 'Ring me'" in run("messages", demo["household"]).stdout
     assert demo["device"].startswith(stack.url)
     assert stack.http.get("/api/phone", headers={"authorization": f"Bearer {demo['token']}"}).json()[
         "messages"

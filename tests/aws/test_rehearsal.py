@@ -2,20 +2,29 @@
 
 import io
 import json
+import re
 from datetime import timedelta
+from fnmatch import fnmatchcase
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
+from fastapi import APIRouter
 from PIL import Image
 from werkzeug import Response
 
+from hearthside.accounts import members
+from hearthside.accounts.clients import register_known
 from hearthside.circle.check_ins import Watch
 from hearthside.circle.messages import Message
 from hearthside.safety.grading import grade
+from hearthside.server import pages
 from tests.aws.rehearsal.account import refusal
 from tests.aws.rehearsal.instances import Crashed
 from tests.aws.rehearsal.policies import statements
 from tests.aws.rehearsal.templates import listed
 from tests.recalls.invented import RECORDS
+from tests.support.world import Host
 
 ANNA = {"sms": "+12025550140", "email": "anna@example.com"}
 WORDS = "Come for rhubarb pie on Sunday"
@@ -152,6 +161,52 @@ def test_the_host_asks_claude_and_still_answers_when_it_fails(stack):
         each for name, each in stack.templates.of("Logs::MetricFilter").items() if "TurnFailed" in name
     ]
     assert counted["FilterPattern"].strip('"') in stack.logs()
+
+
+def test_family_sign_in_by_an_emailed_code_and_a_host_finds_its_token(stack):
+    members.invite(stack.services, "kim@example.com")
+
+    stack.http.post("/signin", data={"email": "kim@example.com"})
+    stack.settle()
+    code = re.search(r"\d{4} \d{4}", stack.account.sent[0].text)[0]
+    account = stack.http.post(
+        "/signin/code", data={"email": "kim@example.com", "code": code}, follow_redirects=True
+    )
+    assert (account.status_code, account.url.path) == (200, "/account")
+
+    assert stack.url in stack.http.post("/mcp", json={}).headers["www-authenticate"]
+    found = stack.http.get("/.well-known/oauth-authorization-server").json()
+    secret = register_known(stack.services, "Alexa+", ["https://alexa.example.com/linked"])
+    asked = {"grant_type": "client_credentials", "scope": "mcp:service", "resource": f"{stack.url}/mcp"}
+    token = stack.http.post(found["token_endpoint"], data=asked, auth=secret).json()["access_token"]
+    assert Host(stack, token, {}).request("tools/list")["tools"]
+    assert "kim@" not in stack.logs()
+
+
+@pytest.mark.parametrize(("mark", "counted_apart"), [(None, True), ("a guess", False)])
+def test_only_cloudfront_is_believed_about_who_is_calling(stack, monkeypatch, mark, counted_apart):
+    for distribution in stack.templates.of("CloudFront::Distribution").values():
+        for origin in distribution["DistributionConfig"]["Origins"]:
+            for header in origin.get("OriginCustomHeaders", []):
+                monkeypatch.setitem(header, "HeaderValue", mark or header["HeaderValue"])
+
+    def rows_after_a_try(viewer):
+        stack.http.post("/api/pair", json={"code": "000000"}, headers={"x-viewer": viewer})
+        return stack.account.client("dynamodb").scan(TableName=stack.settings.table)["Count"]
+
+    assert (rows_after_a_try("203.0.113.1") < rows_after_a_try("203.0.113.2")) == counted_apart
+
+
+def test_every_route_of_the_server_is_sent_to_a_function(stack):
+    modules = [import_module(each.name) for each in iter_modules(pages.__path__, f"{pages.__name__}.")]
+    paths = {route.path for module in modules for route in getattr(module, "router", APIRouter()).routes}
+    behaviours = [
+        each["PathPattern"]
+        for site in stack.templates.of("CloudFront::Distribution").values()
+        for each in site["DistributionConfig"].get("CacheBehaviors", [])
+    ]
+    assert len(paths) > 20
+    assert [path for path in paths if not any(fnmatchcase(path, each) for each in behaviours)] == []
 
 
 def test_the_pages_are_served_and_only_the_sandbox_may_be_framed(stack):

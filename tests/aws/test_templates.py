@@ -8,6 +8,7 @@ import pytest
 
 from cdk_app import ROOT, layers
 from cdk_app.deployment import placeholders
+from cdk_app.shapes import SHAPES
 from tests.aws.rehearsal.policies import statements
 from tests.aws.rehearsal.templates import Templates, listed
 
@@ -67,7 +68,7 @@ def test_it_fits_a_new_accounts_quotas_and_leaves_the_api_room(templates):
 def test_each_library_and_each_power_is_only_where_it_is_needed(templates):
     def holders(test):
         functions = templates.of("Lambda::Function")
-        return {name for name in layers.FUNCTIONS if test(functions[templates.function(name)])}
+        return {name for name in SHAPES if test(functions[templates.function(name)])}
 
     def has(package):
         keys = {name: each["Content"]["S3Key"] for name, each in templates.of("Lambda::LayerVersion").items()}

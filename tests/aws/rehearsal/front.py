@@ -34,7 +34,9 @@ def respond(templates, distribution, invoke, request):
             _CACHING_DISABLED,
             _ALL_VIEWER_EXCEPT_HOST,
         )
-        response = _gateway(templates, origin["DomainName"], invoke, request)
+        added = {each["HeaderName"]: each["HeaderValue"] for each in origin["OriginCustomHeaders"]}
+        viewer = {"cloudfront-viewer-address": f"{request.headers.get('x-viewer', '203.0.113.9')}:51000"}
+        response = _gateway(templates, origin["DomainName"], invoke, request, added | viewer)
     policy = templates.of("CloudFront::ResponseHeadersPolicy")[behaviour["ResponseHeadersPolicyId"]]
     security = policy["ResponseHeadersPolicyConfig"]["SecurityHeadersConfig"]
     response.headers.setdefault(
@@ -61,7 +63,7 @@ def _page(templates, origin, path):
     return Response("S3 has no such file", 403)
 
 
-def _gateway(templates, host, invoke, request):
+def _gateway(templates, host, invoke, request, added):
     api = host.partition(".")[0]
     routes = {each["RouteKey"]: each for each in templates.of("ApiGatewayV2::Route", ApiId=api).values()}
     wanted = (key for key in routes if fnmatchcase(f"ANY {request.path}", key.replace("{proxy+}", "?*")))
@@ -76,9 +78,9 @@ def _gateway(templates, host, invoke, request):
         templates, integration["IntegrationUri"], "apigateway", arn("execute-api", f"{api}/$default/{called}")
     ):
         return Response('{"message":"Internal Server Error"}', 500)
-    result = invoke(
-        integration["IntegrationUri"], _event(request, host, key, integration["PayloadFormatVersion"])
-    )
+    event = _event(request, host, key, integration["PayloadFormatVersion"])
+    event["headers"] |= added
+    result = invoke(integration["IntegrationUri"], event)
     body = base64.b64decode(result["body"]) if result["isBase64Encoded"] else result["body"]
     cookies = [("set-cookie", cookie) for cookie in result.get("cookies", [])]
     return Response(body, result["statusCode"], [*result["headers"].items(), *cookies])
@@ -88,7 +90,6 @@ def _event(request, host, route, version):
     edge = "198.51.100.1"
     headers = {name.lower(): value for name, value in request.headers} | {
         "host": host,
-        "x-forwarded-for": f"{request.headers.get('x-forwarded-for', '203.0.113.9')}, {edge}",
         "x-forwarded-port": "443",
         "x-forwarded-proto": "https",
     }

@@ -35,8 +35,10 @@ class Instance:
             **around(function["Environment"]["Variables"]),
         }
         folder.mkdir()
-        self.log, self.calls, self._lock = folder / "log", 0, threading.Lock()
-        with self.log.open("w") as log:
+        self.log, self._lock = folder / "log", threading.Lock()
+        # Processor seconds, for each call and for starting.
+        self.calls, self.loading = [], None
+        with self.log.open("a") as log:
             self._process = subprocess.Popen(
                 [python, "-I", "-S", "-B", Path(__file__).with_name("runtime.py"), code, *paths],
                 stdin=subprocess.PIPE,
@@ -49,7 +51,6 @@ class Instance:
 
     def invoke(self, event, ahead):
         with self._lock:
-            self.calls += 1
             assert self._process.poll() is None, self.log.read_text()
             self._process.stdin.write(
                 json.dumps([event, ahead], default=lambda time: time.timestamp()) + "\n"
@@ -58,6 +59,8 @@ class Instance:
             line = self._process.stdout.readline()
         assert line, self.log.read_text()
         reply = json.loads(line)
+        self.calls.append(reply["processor"])
+        self.loading = reply["loading"]
         if "error" in reply:
             raise Crashed(f"{reply['error']}\n{self.log.read_text()[-2000:]}")
         return reply["result"]

@@ -57,9 +57,11 @@ handler = getattr(importlib.import_module(module), name)
 if os.environ["AWS_LAMBDA_INITIALIZATION_TYPE"] == "snap-start":
     for hook in [*reversed(before), *after]:
         hook()
+loading = time.process_time()
 
 for line in sys.stdin:
     event, ahead = json.loads(line)
+    started = time.process_time()
     trace = uuid.uuid4().hex
     os.environ["_X_AMZN_TRACE_ID"] = f"Root=1-{trace[:8]}-{trace[8:]};Parent={trace[:16]};Sampled=1"
     try:
@@ -68,5 +70,5 @@ for line in sys.stdin:
         reply = {"error": repr(error)}
         sys.stderr.write(f"{error!r}\n")
     sys.stdout.flush()
-    replies.write(json.dumps(reply) + "\n")
+    replies.write(json.dumps(reply | {"processor": time.process_time() - started, "loading": loading}) + "\n")
     replies.flush()

@@ -37,10 +37,10 @@ class Rehearsal(ExitStack):
     # Added to requests that have none, for a client that cannot sign in.
     token = None
 
-    def __init__(self, assembly, folder):
+    def __init__(self, assembly, folder, account=None):
         super().__init__()
         self._assembly, self._folder, self._lock = assembly, folder, threading.Lock()
-        self.ahead, self.instances, self.account = 0, defaultdict(list), Account()
+        self.ahead, self.instances, self.account = 0, defaultdict(list), account or Account()
 
     def __enter__(self):
         super().__enter__()
@@ -81,6 +81,10 @@ class Rehearsal(ExitStack):
 
     def empty(self):
         self.account.empty()
+        self.http.cookies.clear()
+        for pool in self.instances.values():
+            for instance in pool:
+                instance.log.write_text("")
         for queue in self.sqs.list_queues()["QueueUrls"]:
             self.ahead += 61  # A queue may be purged once a minute.
             self.sqs.purge_queue(QueueUrl=queue)

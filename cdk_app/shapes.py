@@ -1,0 +1,23 @@
+"""The functions."""
+
+from typing import NamedTuple
+
+
+class Shape(NamedTuple):
+    handler: str
+    # A whole vCPU comes at 1,769 MB, and a new account stops at 3,008.
+    megabytes: int
+    seconds: int
+    layers: tuple[str, ...]
+
+
+SHAPES = {
+    "api": Shape("api", 1769, 29, ("base", "web", "encoder", "core")),
+    "host": Shape("host", 1769, 29, ("base", "web", "agent", "core")),
+    "forwarder": Shape("forwarder", 512, 30, ("base", "core")),
+    "urgent": Shape("worker", 1024, 30, ("base", "encoder", "core")),
+    # The first load of recalls takes minutes.
+    "background": Shape("worker", 1769, 900, ("base", "encoder", "images", "core")),
+    "sweep": Shape("sweep", 1024, 50, ("base", "encoder", "core")),
+    "receipts": Shape("receipts", 1024, 30, ("base", "encoder", "core")),
+}
