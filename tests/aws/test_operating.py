@@ -42,7 +42,7 @@ def test_the_usual_commands_work_on_a_stack(stack, run, tmp_path):
     (tmp_path / "reply.json").write_text(json.dumps(RECORDS))
 
     Host(stack, demo["token"], SCREEN).agree("notify_trusted_contact", contact="Anna", message="Ring me")
-    run("demo", "advance", demo["household"], "1m")
+    run("demo", "advance", demo["household"], "1h")
     run("recalls", "import", "reply.json")
 
     assert "delivered, allowed by proposal:card: 'Ring me'" in run("messages", demo["household"]).stdout
