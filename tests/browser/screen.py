@@ -145,7 +145,7 @@ class Screen:
         for about in ("evening_summary", "missed_medicine", "recall_alert"):
             self.call("change_sharing", change="start_telling", contact=self.demo["contact"], about=about)
         self.call("set_reminder", what="take my blood pressure pill", when="every day at 8 am")
-        for day in range(11):
+        for day in range(14):
             for _ in range(1 + day % 3):
                 self.call("share_moment", text="I was out in the garden and I feel happy")
             self.api("/api/demo/advance", seconds=86_400)

@@ -51,7 +51,9 @@ def test_notes_reminders_and_check_in_times(family):
     expect(page.locator(".part [aria-disabled=true]")).to_have_count(0)
     page.get_by_label("When").fill("every day at 10 am")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name="Cancel: water the plants")).to_be_visible()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Cancel: water the plants").click()
+    expect(page.get_by_text("There are no reminders")).to_be_visible()
 
     page.get_by_text("Change the times").click()
     page.get_by_label("Check-in 2").fill("18:30")

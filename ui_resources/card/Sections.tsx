@@ -43,8 +43,10 @@ function Bars({ lines }: { lines: Line[] }) {
 
 function Lines({ section, ...acting }: Acting & { section: Section }) {
   const List = section.style === "steps" ? "ol" : "ul";
+  // Details as short as prices share their line.
+  const figures = section.lines.every(({ detail = "", action }) => detail.length <= 10 && !action);
   return (
-    <List class={section.style}>
+    <List class={figures ? `${section.style} figures` : section.style}>
       {section.lines.map(({ text, detail, action }, place) => (
         <li key={place}>
           <p>

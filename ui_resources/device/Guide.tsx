@@ -96,7 +96,10 @@ export function Guide({ demo, reveal }: { demo: NonNullable<Home["demo"]>; revea
           <ArrowRight />
         </button>
       </div>
-      <p aria-live="polite">{step?.note ?? say("stories.end")}</p>
+      <p aria-live="polite">
+        {step && place > 0 && <strong>{say("stories.next")} </strong>}
+        {step?.note ?? say("stories.end")}
+      </p>
       {step ? (
         <button type="button" class="button primary step" aria-disabled={busy} onClick={() => play(step)}>
           <Icon />

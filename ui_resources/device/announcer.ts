@@ -69,7 +69,9 @@ function mayBeSaid(item: Waiting): boolean {
     return present && !shared() && !occupied && !warned && !scene.value?.speech.trim().endsWith("?");
   }
   const reading = Boolean(scene.value) && Date.now() - lately.acted < AFTER_A_TURN;
-  return !(item.card && (reading || (occupied && present)));
+  // Someone who has fallen may say nothing for a long time, and still needs the numbers on the screen.
+  const inTrouble = isUrgent(scene.value) && Date.now() - lately.emergency < AFTER_AN_EMERGENCY;
+  return !(item.card && (reading || inTrouble || (occupied && present)));
 }
 
 /** What `check_in` would have returned, for the card and for the host's next turn. */
@@ -107,7 +109,10 @@ export async function heard(item: Waiting): Promise<void> {
 async function announce(item: Waiting): Promise<void> {
   const call = asCall(item, false);
   const key = item.card ? show({ speech: wordsOf(item), call }).key : undefined;
-  const others = notices.value.filter((notice) => !same(notice.item, item));
+  const dealtWith = (notice: Notice) => Number(notice.state === "reported");
+  const others = notices.value
+    .filter((notice) => !same(notice.item, item))
+    .sort((a, b) => dealtWith(a) - dealtWith(b));
   notices.value = [{ item, state: "shown" as const, scene: key }, ...others].slice(0, MOST_NOTICES);
   if (item.kind === "emergency") lately.emergency = Date.now();
   // The time ran out, so the question that is on the screen no longer stands.
@@ -139,11 +144,12 @@ async function look(): Promise<void> {
     (key === undefined || key === scene.value?.key || state === "heard");
   notices.value = notices.value.filter(stillStands);
   for (const { item, state } of notices.value) if (state === "heard") await report(item);
+  // What nobody has had yet may not be pushed off the screen by anything of less weight.
+  let full = notices.value.filter(({ state }) => state === "shown").length >= MOST_NOTICES;
   for (const item of waiting) {
     const notice = notices.value.find((each) => same(each.item, item));
-    if (!notice && mayBeSaid(item)) return void announce(item);
-    // Nobody has had this one yet, so nothing of less weight may push it off the screen.
-    if (notice?.state === "shown") return;
+    if (!notice && (!full || item.kind === "emergency") && mayBeSaid(item)) return void announce(item);
+    full ||= notice?.state === "shown" && Boolean(item.card);
   }
 }
 

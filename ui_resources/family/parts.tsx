@@ -16,9 +16,18 @@ export function Drawn({ from }: { from: Call }) {
   const { acting, answer } = useAction();
   const { card } = factsOf(from.result);
   if (!card) return null;
+  // A plan runs to dozens of lines, with the most pressing in its first section.
+  const shown = card.kind === "plan" ? 1 : card.sections.length;
   return (
-    <Part icon={from.tool === "get_family_picture" ? Heart : House} title={card.title}>
-      <Sections sections={card.sections} level="h3" {...acting} />
+    <Part icon={card.kind === "family_picture" ? Heart : House} title={card.title}>
+      {card.label && <p class={`pill ${card.tone}`}>{card.label}</p>}
+      <Sections sections={card.sections.slice(0, shown)} level="h3" {...acting} />
+      {card.sections.length > shown && (
+        <details>
+          <summary>{say("family_page.whole_plan")}</summary>
+          <Sections sections={card.sections.slice(shown)} level="h3" {...acting} />
+        </details>
+      )}
       {card.actions.map((action) => (
         <Button key={action.label} action={action} {...acting} />
       ))}
@@ -53,7 +62,13 @@ export function Reminders({ from }: { from: Call }) {
   return (
     <Part icon={Bell} title={say("family_page.reminders.title")}>
       {card && reminders.length ? (
-        <Sections sections={card.sections} level="h3" {...acting} />
+        // The later sections are the person's own answers to their doses.
+        <Sections
+          sections={card.sections.slice(0, 1)}
+          level="h3"
+          busy={acting.busy}
+          act={(action) => confirm(say("family_page.reminders.stop")) && acting.act(action)}
+        />
       ) : (
         <p class="soft">{say("family_page.reminders.none")}</p>
       )}
