@@ -72,3 +72,15 @@ def test_the_sandbox_is_never_the_pages_own_origin(world):
     assert world.http.get("/api/page").json()["sandbox"] == "http://localhost:8700/sandbox.html"
     world.restart(sandbox_url="https://cards.example.com")
     assert world.http.get("/api/page").json()["sandbox"] == "https://cards.example.com/sandbox.html"
+
+
+@pytest.mark.parametrize("hours", [0, 11, 13, 17, 19])
+def test_the_story_reaches_a_missed_check_in_at_any_time_of_day(world, hours):
+    home = world.home("elder")
+    world.advance(hours=hours)
+    home.device.call("check_in")
+    headers = bearer(home.demo.token)
+    story = world.http.get("/api/page", headers=headers).json()["home"]["demo"]["story"]
+    seconds = [step["seconds"] for step in story if step["does"] == "skip"][-1]
+    assert world.http.post("/api/demo/advance", json={"seconds": seconds}, headers=headers).is_success
+    assert ["missed a check-in" in message.text for message in home.messages("Anna", "sms")] == [True]

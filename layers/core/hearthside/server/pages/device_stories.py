@@ -5,7 +5,7 @@ from typing import Any
 
 from hearthside.accounts.households import Person
 from hearthside.base.unit import Unit
-from hearthside.circle.check_ins import watch_of
+from hearthside.circle.check_ins import EARLY, watch_of
 from hearthside.wording import Locale, sentences
 
 
@@ -21,11 +21,13 @@ def suggestions(person: Person, locale: Locale) -> list[str]:
 
 def _skips(unit: Unit, person: Person) -> dict[str, timedelta]:
     watch = watch_of(unit, person)
-    missed = watch.expected + watch.grace - unit.now if watch.expected else timedelta(days=1)
+    ahead = watch.expected - unit.now if watch.expected else timedelta()
+    # What the visitor has just said already answers a check-in that is near, so the next day's is missed.
+    missed = ahead + watch.grace + timedelta(days=ahead <= EARLY)
     return {
         "minutes": timedelta(minutes=10),
         "days": timedelta(days=3),
-        "silence": min(max(missed, timedelta()), timedelta(days=6)) + timedelta(minutes=1),
+        "silence": min(missed, timedelta(days=6)) + timedelta(minutes=1),
     }
 
 
