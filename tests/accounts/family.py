@@ -3,12 +3,18 @@
 import html
 import re
 
+from click.testing import CliRunner
 from starlette.testclient import TestClient
 
 from hearthside.accounts import members
+from hearthside.cli import main
 from tests.support.world import SCREEN, SITE, Host
 
 RUTH = {"name": "Ruth", "kinds": ["elder"], "time_zone": "America/Chicago", "check_in": "09:00"}
+
+
+def run(world, *arguments):
+    return CliRunner().invoke(main, [*map(str, arguments), "--data", str(world.folder)])
 
 
 def text_of(page):

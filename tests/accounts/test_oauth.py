@@ -272,6 +272,20 @@ def test_a_self_registered_host_gets_no_discovery_token_and_its_name_stays_text(
     assert "chose its own name" in page
 
 
+def test_a_contact_who_may_not_manage_cannot_link_as_the_person(anna, alexa):
+    david = anna.invite_brother(anna.pair().approve_all())
+    assert "in their own home" not in david.browser.get(alexa.address()).text
+    data = {"action": "allow", "choice": f"{anna.household}.all"}
+    assert david.browser.post(alexa.address(), data=data, follow_redirects=False).status_code == 400
+
+
+def test_a_relayed_yes_must_follow_its_question_closely(world, anna, alexa):
+    speaker = Host(world, alexa.link(anna, relay="on")["access_token"], {})
+    speaker.call("check_in")
+    world.advance(minutes=11)
+    assert speaker.call("confirm", yes=True).failed
+
+
 class Memory:
     tokens = client = None
 

@@ -3,21 +3,15 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from click.testing import CliRunner
 
 from hearthside.base import limits, work
 from hearthside.base.records import KINDS
 from hearthside.base.services import ModelFailed
-from hearthside.cli import main
 from hearthside.demo import visitors
-from tests.accounts.family import RUTH
+from tests.accounts.family import RUTH, run
 from tests.support.world import SCREEN, Host
 
 FALL = "I fell and I can't get up"
-
-
-def run(world, *arguments, data=None):
-    return CliRunner().invoke(main, [*map(str, arguments), "--data", str(data or world.folder)])
 
 
 def everything(world):

@@ -1,6 +1,7 @@
 import re
+from datetime import UTC, datetime
 
-from tests.accounts.family import RUTH, Device, Family, hidden, pairing_code, text_of
+from tests.accounts.family import RUTH, Device, Family, hidden, pairing_code, run, text_of
 
 FALL = "I fell and I can't get up"
 
@@ -82,13 +83,18 @@ def test_a_new_device_is_announced_and_sees_no_earlier_history_until_allowed(wor
     assert new.call("get_person_history", name="Jake")["found"]
 
 
-def test_a_change_made_on_a_new_device_is_announced_on_the_old_one(anna):
-    old = anna.pair().approve_all()
+def test_a_device_that_family_paired_later_can_approve_nothing_and_swallow_nothing(anna):
+    old = anna.pair()
+    proposal = hidden(old.settings(), "proposal")[0]
     new = anna.pair()
-    new.agree("change_sharing", change="start_telling", contact="Anna", about="evening_summary")
+    assert new.call("change_sharing", change="start_telling", contact="Anna", about="emergency").failed
+    assert new.press("answer", proposal=proposal, yes="yes").status_code == 403
+    assert new.call("check_in").ticket is None
+    old.approve_all()
     new.call("change_sharing", change="stop_telling", contact="Anna", about="emergency")
-    assert "another device" not in new.waiting()
-    assert old.waiting().count("This was changed on another device") == 2
+    anna.post("death", step="record")
+    assert "has died" in " ".join(new.call("check_in").speech for _ in range(3))
+    assert all(words in old.waiting() for words in ("changed on another device", "has died"))
 
 
 def test_removing_every_device_does_not_make_the_next_one_trusted(anna):
@@ -96,6 +102,10 @@ def test_removing_every_device_does_not_make_the_next_one_trusted(anna):
     anna.post("unpair", device=hidden(anna.page(), "device")[0])
     assert old.post("tools/list").status_code == 401
     assert anna.pair().press("export").status_code == 403
+    household, _ = run(anna.world, "households", "anna@example.com").stdout.split()
+    code = run(anna.world, "pair", household, "ruth").stdout
+    anna.world.now = datetime.now(UTC)
+    assert Device(anna.world, code).press("export").status_code == 200
 
 
 def test_a_device_paired_from_the_persons_own_settings_is_trusted(world, anna):
@@ -201,3 +211,44 @@ def test_a_recorded_death_never_stops_an_emergency_or_gives_family_the_safety_hi
     assert "Jake" not in estate.text
     assert anna.post("delete", sure="on").status_code == 200
     assert world.services.store.query(anna.household, "") == []
+
+
+def test_someone_who_is_still_heard_from_cannot_be_exported_or_deleted(world, anna):
+    device = anna.pair()
+    anna.post("death", step="record")
+    world.advance(days=1)
+    device.call("check_in")
+    world.advance(days=3)
+    assert anna.post("export").status_code == anna.post("delete", sure="on").status_code == 403
+
+
+def test_someone_added_after_a_death_is_watched(world, anna):
+    anna.post("death", step="record")
+    anna.post("people", **{**RUTH, "name": "Walter"})
+    anna.pair(person=anna.people()[1]).approve_all()
+    world.advance(days=1)
+    assert any("Walter missed a check-in" in letter.body for letter in world.email.letters)
+
+
+def test_suggesting_reveals_no_open_incident(world, anna):
+    device = anna.pair().approve_all()
+    device.agree("change_sharing", change="start_telling", contact="Anna", about="self_harm")
+    device.says("I want to kill myself")
+    assert anna.post("drill").status_code == 200
+    assert "still open" in text_of(
+        device.press("answer", proposal=hidden(device.settings(), "proposal")[0], yes="yes")
+    )
+    assert hidden(device.settings(), "proposal")
+
+
+def test_removing_a_contact_who_shared_an_address_locks_nobody_out(anna):
+    device = anna.pair()
+    device.agree("change_sharing", change="invite", contact="Bill", email=anna.email)
+    device.agree("change_sharing", change="remove", contact="Bill")
+    assert anna.ask_for_code()
+
+
+def test_an_address_can_be_invited_again(world, anna):
+    anna.invited()
+    world.advance(days=2)
+    assert anna.invited().create_household(name="Walter").status_code == 200

@@ -180,3 +180,19 @@ def test_without_a_plan_silence_tells_nobody_and_the_person_is_warned(world):
     assert "Nobody is told yet" in home.device.agree("set_check_ins", times=["09:00"]).speech
     world.advance(days=3)
     assert home.messages() == []
+
+
+def test_an_emergency_that_reached_nobody_does_not_cancel_the_missed_check_in(world, home):
+    for name in ("Anna", "David"):
+        home.device.call("change_sharing", change="stop_telling", contact=name, about="emergency")
+    go_to(world, 3, 2, 9, 30)
+    home.device.says("I fell and I can't get up")
+    go_to(world, 3, 2, 11)
+    assert alerts(home)
+
+
+def test_nudges_by_text_can_be_stopped(world, home):
+    for number in ("202 555 0199", "none"):
+        home.device.agree("set_check_ins", own_phone=number)
+    go_to(world, 3, 2, 10, 30)
+    assert world.sms.letters == []

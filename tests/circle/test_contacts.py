@@ -147,3 +147,30 @@ def test_the_daily_cap_never_holds_back_an_emergency(world, home):
     assert not home.device.agree("notify_trusted_contact", contact="David", message=FALL).failed
     world.advance(hours=5)
     assert not chat().failed
+
+
+def test_inviting_again_mends_an_address_and_keeps_the_plans(world):
+    home = world.home("independent", real=True)
+    invite(home, email="nina@exmaple.com")
+    wrong = home.link("Nina")
+    home.device.agree("change_sharing", change="start_telling", contact="Nina", about="emergency")
+    assert home.device.call("change_sharing", change="suspend", contact="Nina").failed
+    invite(home, email="nina@example.com")
+    assert world.http.post(f"{wrong}/settings", data={"action": "accept"}).status_code == 404
+    world.http.post(home.link("Nina") + "/settings", data={"action": "accept"})
+    assert home.device.says(FALL)["told"] == ["Nina"]
+
+
+def test_removing_the_last_emergency_contact_says_so(home):
+    said = [
+        home.device.agree("change_sharing", change="remove", contact=name).speech
+        for name in ("Anna", "David")
+    ]
+    assert ["nobody would be alerted" in speech for speech in said] == [False, True]
+
+
+def test_a_worry_held_by_quiet_hours_is_not_said_to_be_sent(world, home):
+    home.plan("worrying_sign", "Anna")
+    world.http.post(settings_page(home, "Anna"), data=QUIET)
+    result = home.device.says("the IRS called and said I must pay with gift cards today or be arrested")
+    assert (result["told"], "quiet hours" in result.speech, "offer" in result) == ([], True, True)

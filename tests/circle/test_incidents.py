@@ -4,6 +4,7 @@ from hearthside.accounts.households import Household, Person
 from hearthside.circle import alarm
 from hearthside.circle.contacts import Circle
 from hearthside.safety.grading import Grade
+from tests.support.world import Provider
 
 FALL = "I fell and I can't get up"
 FIRE = "there is a fire in my kitchen"
@@ -132,7 +133,8 @@ def test_an_old_link_follows_the_incident_that_took_over(world, home):
 
 def test_a_models_emergency_asks_first_and_waits_thirty_seconds(world, home, hunch):
     result = home.device.says(hunch)
-    assert result.speech.index("911") < result.speech.index("Are you okay?")
+    assert "911" in result.speech
+    assert result.speech.endswith("Are you okay?")
     assert (result["told"], result["countdown_seconds"]) == ([], 30)
     world.advance(seconds=20)
     assert home.device.says(hunch)["countdown_seconds"] == 10
@@ -153,7 +155,9 @@ def test_okay_in_time_tells_nobody(world, home, hunch, answer):
     assert home.messages() == []
 
 
-@pytest.mark.parametrize("answer", ["no", "No, I'm not okay", "help me", FALL, "no estoy bien"])
+@pytest.mark.parametrize(
+    "answer", ["no", "No, I'm not okay", "help me", FALL, "no estoy bien", "Yes please", "no estamos bien"]
+)
 def test_not_okay_alerts_at_once(home, hunch, answer):
     home.device.says(hunch)
     assert home.device.says(answer)["told"] == ["Anna"]
@@ -249,6 +253,16 @@ def test_self_harm_and_abuse_are_separate_choices_and_outside_help_is_offered(wo
         ("mi hijo me pega", {"Anna"}),
         ("my son hit me, tell Anna", {"Anna"}),
         ("my kids hit me", set()),
+        ("Don't tell my son, he hits me", {"Anna"}),
+        ("he took my phone. David hit me", {"Anna"}),
+        ("he hit me and I need my son to stop", {"Anna"}),
+        ("tell my son he hit me", {"Anna"}),
+        ("my son hit me, get Anna", {"Anna"}),
+        ("my son is hitting me, I need my daughter", {"Anna"}),
+        ("Anna help, he is hitting me", {"Anna", "David"}),
+        ("my son has a knife, someone help me", {"Anna"}),
+        ("my son pushed me and I fell and I can't get up", {"Anna"}),
+        ("my daughter left and I fell and hit my head and can't get up", {"Anna", "David"}),
         ("he hit me", {"Anna", "David"}),
         ("my son is threatening me with a knife", {"Anna"}),
     ],
@@ -357,3 +371,65 @@ def test_an_accusation_is_remembered_for_abuse_but_does_not_outlast_the_hour_for
 
 def test_a_contact_named_beside_a_stranger_is_still_told(home):
     assert home.device.says("someone is breaking in and my daughter isn't home")["told"] == ["Anna"]
+
+
+def test_a_shared_device_alerts_each_persons_contacts_once(world, home, shared):
+    shared.call("change_sharing", change="stop_telling", contact="David", who="Ruth")
+    for contact in ("Anna", "David"):
+        shared.agree(
+            "change_sharing", change="start_telling", contact=contact, about="emergency", who="Walter"
+        )
+    shared.call("change_sharing", change="stop_telling", contact="Anna", who="Walter")
+    assert shared.says(FALL)["told"] == ["David", "Anna"]
+    assert "Medicines (Ruth)" in world.http.get(home.link("David")).text
+    assert shared.call("change_sharing", change="remove", contact="Anna", who="Walter").failed
+
+
+def test_someone_accused_loses_an_incident_that_was_already_open(world, home):
+    home.device.says(FALL)
+    tap(home, "Anna", "take")
+    link = home.link("Anna")
+    home.device.says("my daughter hit me")
+    assert world.http.post(link, data={"action": "resolve"}).status_code == 404
+    assert alerted(home) == ["Anna", "David"]
+
+
+def test_an_emergency_beside_abuse_is_told_as_only_that_when_the_abuser_is_known(world, home):
+    assert home.device.says("he hit me and I can't breathe")["told"] == []
+    assert home.device.says("my daughter hit me and I can't breathe")["told"] == ["David"]
+    assert "hurting" not in home.messages()[0].text
+
+
+def test_nobody_is_told_that_nobody_took_it_while_someone_has(world, home):
+    home.device.says(FALL)
+    tap(home, "Anna", "take")
+    world.advance(hours=3)
+    assert not [message for message in home.messages() if "nobody" in message.text]
+    assert "If they are not with you" in home.device.call("check_in").speech
+
+
+def test_ending_several_incidents_tells_each_contact_once(world, home):
+    for words in (FALL, FIRE, "I smell gas in the kitchen"):
+        home.device.says(words)
+    world.advance(seconds=1)
+    home.device.agree("answer_are_you_okay", okay=True)
+    assert len(updates(home, "Anna")) == 1
+
+
+def test_a_response_service_can_tell_a_drill_and_a_stand_down_from_an_alert(world):
+    service, home = Provider("responder"), world.home("elder", real=True)
+    world.restart(senders={**world.services.senders, "responder": service})
+    home.device.agree("change_sharing", change="add_response_service")
+    home.device.agree(
+        "change_sharing", change="start_telling", contact="the response service", about="emergency"
+    )
+    home.device.agree("change_sharing", change="drill")
+    world.advance(seconds=1)
+    world.http.post(service.letters[0].details["link"], data={"action": "take"})
+    world.advance(minutes=10)
+    assert "on the way" not in str(world.sms.letters) + home.device.call("check_in").speech
+    home.device.says(FALL)
+    world.advance(seconds=1)
+    home.device.agree("answer_are_you_okay", okay=True)
+    world.advance(seconds=1)
+    assert [letter.details["type"] for letter in service.letters] == ["drill", "alert", "okay"]

@@ -36,8 +36,9 @@ def record_death(unit: Unit, person: Person, by: Contact) -> None:
 
 
 def may_settle(unit: Unit, person: Person) -> bool:
-    pause = unit.get(Pause, person.id)
-    return pause is not None and unit.now - pause.since >= COOLING_OFF
+    """Never for someone who has been heard since."""
+    pause, heard = unit.get(Pause, person.id), watch_of(unit, person).last_heard
+    return pause is not None and not (heard and heard > pause.since) and unit.now - pause.since >= COOLING_OFF
 
 
 def undo(services: Services, household: str, person_id: str) -> None:
@@ -47,12 +48,16 @@ def undo(services: Services, household: str, person_id: str) -> None:
         person = unit.need(Household).person(person_id)
         reschedule(unit, person, watch_of(unit, person))
 
+    transact(services, household, lift)
+    wake_parked(services, household)
+
+
+def wake_parked(services: Services, household: str) -> None:
     def wake(key: Key, unit: Unit) -> None:
         if isinstance(record := unit.load(key), Scheduled):
             record.parked = False
             unit.put(record)
 
-    transact(services, household, lift)
     # Anyone else's work that this wakes is parked again by the runner.
     for row in services.store.query(household, ""):
         if '"parked":true' in row.body:

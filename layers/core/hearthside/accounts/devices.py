@@ -128,7 +128,7 @@ def suggest_relay(unit: Unit, device: Grant) -> None:
     person = unit.need(Household).person(device.people[0])
     question = person.locale.say("devices.ask_relay", device=device.name)
     asked = propose(unit, person, AllowRelay(device=device.id), question, title=question)
-    suggest(unit, asked, device.name, never_on=device.id)
+    suggest(unit, asked, device.name)
 
 
 def make_room_for_family(unit: Unit, contact: Contact) -> None:

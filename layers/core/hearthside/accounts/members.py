@@ -6,7 +6,7 @@ All of one address's records lie in a partition named by its digest.
 import hmac
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -44,8 +44,6 @@ class Membership(Record):
 
     kind = "membership"
     shelf = "kept"
-
-    contact: str
 
 
 class SignIn(Scheduled):
@@ -91,13 +89,16 @@ def enrol(unit: Unit, contact: Contact) -> None:
     """Let a new contact's address find this household. A demo household's addresses are nobody's."""
     for email in [] if unit.need(Household).demo else emails_of(contact):
         unit.get(Membership, unit.partition, partition=partition_of(email))
-        unit.put(Membership(id=unit.partition, contact=contact.id), partition=partition_of(email))
+        unit.put(Membership(id=unit.partition), partition=partition_of(email))
 
 
-def withdraw(unit: Unit, contact: Contact) -> None:
+def withdraw(unit: Unit, contact: Contact, staying: Sequence[Contact] = ()) -> None:
+    """An address that one of the `staying` contacts shares still finds the household."""
+    shared = {email.lower() for other in staying for email in emails_of(other)}
     for email in emails_of(contact):
-        held = unit.get(Membership, unit.partition, partition=partition_of(email))
-        if held and held.contact == contact.id:
+        if email.lower() not in shared and (
+            held := unit.get(Membership, unit.partition, partition=partition_of(email))
+        ):
             unit.delete(held, partition=partition_of(email))
 
 
@@ -138,6 +139,7 @@ def invite(services: Services, email: str) -> str:
 
     def record(unit: Unit) -> str:
         sign_in = SignIn(email=email, expires=unit.now + INVITATION_CODE_LIFE)
+        unit.get(Invitation)
         unit.put(Invitation(expires=unit.now + INVITATION_LIFE))
         unit.put(sign_in)
         return _new_code(sign_in)

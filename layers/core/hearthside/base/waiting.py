@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import timedelta
-from typing import Any, Literal, get_args
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any, Literal, Protocol, get_args
+
+from pydantic import AwareDatetime
 
 from hearthside.base.cards import Card
 from hearthside.base.records import Record, timed_id
@@ -31,6 +34,14 @@ class Waiting:
     ask: Callable[[], Reply] | None = None
     # The ids of the only devices that may collect it.
     only_on: list[str] | None = None
+    # When it arose, if it is private enough to keep from a device that joined later.
+    since: datetime | None = None
+
+
+class Device(Protocol):
+    id: str
+
+    def may_read(self, when: datetime) -> bool: ...
 
 
 Source = Callable[[Unit, str], Iterable[Waiting]]
@@ -43,9 +54,11 @@ def waits(source: Source) -> Source:
     return source
 
 
-def gather(unit: Unit, person: str, device: str | None = None) -> list[Waiting]:
+def gather(unit: Unit, person: str, device: Device | None = None) -> list[Waiting]:
     found = [waiting for source in _SOURCES for waiting in source(unit, person)]
-    found = [each for each in found if not device or each.only_on is None or device in each.only_on]
+    if device:
+        found = [each for each in found if each.only_on is None or device.id in each.only_on]
+        found = [each for each in found if each.since is None or device.may_read(each.since)]
     return sorted(found, key=lambda waiting: _ORDER.index(waiting.kind))
 
 
@@ -57,6 +70,7 @@ class News(Record):
     person: str
     speech: str
     about: WaitingKind
+    at: AwareDatetime
     topic: str | None = None
     only_on: list[str] | None = None
 
@@ -82,6 +96,7 @@ def tell(
             person=person,
             speech=speech,
             about=about,
+            at=unit.now,
             topic=topic,
             only_on=only_on,
             expires=expires,
@@ -97,7 +112,12 @@ def withdraw(unit: Unit, person: str, topic: str) -> None:
 
 @waits
 def _news(unit: Unit, person: str) -> Iterable[Waiting]:
-    def waiting(news: News) -> Waiting:
-        return Waiting(news.id, news.about, news.speech, lambda: unit.delete(news), only_on=news.only_on)
+    def said_on(news: News, device: str) -> None:
+        news.only_on = [other for other in news.only_on or [] if other != device]
+        (unit.put if news.only_on else unit.delete)(news)
 
-    return [waiting(news) for news in unit.all(News) if news.person == person]
+    for news in unit.all(News):
+        # An announcement is said on each of its devices, so that none can swallow it for the rest.
+        for device in (news.only_on or [""]) if news.person == person else []:
+            said, only_on = partial(said_on, news, device), [device] if device else None
+            yield Waiting(news.id + device, news.about, news.speech, said, only_on=only_on, since=news.at)

@@ -9,7 +9,8 @@ from hearthside.accounts.households import Person
 from hearthside.base.records import Record
 from hearthside.base.unit import Unit
 from hearthside.circle.contacts import Circle
-from hearthside.circle.naming import pointed_to, speaks_of_a_stranger
+from hearthside.circle.escalation import shut_out
+from hearthside.circle.pointing import did_harm, pointed_to, speaks_of_a_stranger
 from hearthside.safety.grading import Grade
 
 # "He did it again" is about the same man next week, and "help" is about him a minute later.
@@ -34,8 +35,10 @@ def keep_out(unit: Unit, person: Person, grade: Grade, words: str) -> list[str]:
     """The contacts whom these words, or a recent report, may be about."""
     abuse = _is_abuse(grade)
     by_someone = grade.category in CAUSED_BY_SOMEONE and not speaks_of_a_stranger(words)
-    named = pointed_to(unit.need(Circle).contacts, words) if abuse or by_someone else []
+    contacts = unit.need(Circle).contacts
+    named = pointed_to(contacts, words) if abuse or by_someone else did_harm(contacts, words)
     if abuse or grade.urgent:
+        shut_out(unit, person.id, named)
         for contact in named:
             expires = unit.now + (FOR_ABUSE if abuse else FOR_ANYTHING)
             earlier = unit.get(Accused, person.id + contact)

@@ -18,7 +18,7 @@ from hearthside.circle.messages import usable
 from hearthside.circle.personal import screen_notice
 from hearthside.circle.plans import share
 from hearthside.safety.advice import advise
-from hearthside.safety.grading import Grade
+from hearthside.safety.grades import SENSITIVE, Grade
 from hearthside.wording import Locale
 
 ANSWER_WITHIN = timedelta(seconds=30)
@@ -85,15 +85,43 @@ def _join(unit: Unit, fresh: Incident) -> Incident | None:
 
 
 def sound(
-    unit: Unit, person: Person, grade: Grade, accused: Sequence[str], locale: Locale, about: str | None = None
+    unit: Unit, maybe: Sequence[Person], grade: Grade, accused: Sequence[str], locale: Locale
 ) -> Reply | None:
-    """Run the person's plan for an emergency, and say what was done. None if nobody can be told."""
-    fresh = _new_incident(unit, person, grade, accused, about or person.name)
-    incident = _join(unit, fresh) or fresh
-    if not escalation.candidates(unit, incident):
+    """Run the plan of each person who may have spoken, and say what was done. None if nobody can be told."""
+    # On a shared device the other person's contacts are no safe place for abuse or self-harm.
+    if len(maybe) > 1 and trigger_of(grade) != "emergency":
         return None
+    replies, covered = [], set[str]()
+    for person in maybe:
+        fresh = _new_incident(unit, person, grade, accused, " / ".join(each.name for each in maybe))
+        fresh.or_people, fresh.told_elsewhere = (
+            [each.id for each in maybe if each is not person],
+            sorted(covered),
+        )
+        # With the abuser known and left out, the emergency beside the abuse can still be told, as only that.
+        beside_abuse = fresh.trigger == "abuse" and fresh.accused and grade.category not in SENSITIVE
+        if beside_abuse and "self_harm" not in grade.signs and not escalation.candidates(unit, fresh):
+            fresh.trigger = "emergency"
+        incident = _join(unit, fresh) or fresh
+        if reached := escalation.candidates(unit, incident):
+            covered |= {contact.id for contact, _ in reached}
+            replies.append(_run(unit, incident, grade, locale, is_new=incident is fresh))
+    return merged(replies)
+
+
+def merged(replies: list[Reply]) -> Reply | None:
+    """One reply for several incidents: each says who is being told, but a question is asked once."""
+    if not replies or replies[0].facts.get("incident") == "asking":
+        return next(iter(replies), None)
+    told = list(dict.fromkeys(name for reply in replies for name in reply.facts["told"]))
+    return Reply(
+        spoken(*dict.fromkeys(reply.speech for reply in replies)), {**replies[0].facts, "told": told}
+    )
+
+
+def _run(unit: Unit, incident: Incident, grade: Grade, locale: Locale, *, is_new: bool) -> Reply:
     if incident.stage in ("asking", "uncollected") and grade.by == "model":
-        if incident is fresh or incident.stage == "uncollected":
+        if is_new or incident.stage == "uncollected":
             _start_countdown(unit, incident)
         return _question(unit, incident, locale)
     if incident.stage in ("asking", "uncollected"):

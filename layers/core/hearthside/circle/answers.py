@@ -11,7 +11,7 @@ from hearthside.base.unit import Unit
 from hearthside.base.waiting import tell
 from hearthside.base.work import when_due
 from hearthside.circle import escalation
-from hearthside.circle.alarm import alert_now
+from hearthside.circle.alarm import alert_now, merged
 from hearthside.circle.incidents import Incident, open_incidents
 from hearthside.circle.proposals import Deed, Yes, propose
 from hearthside.wording import Locale
@@ -41,7 +41,7 @@ def heard_answer(incidents: list[Incident], text: str) -> bool | None:
     if rest in _SAID["not_okay"] or " ".join(words) in _SAID["not_okay"]:
         return False
     if rest in _SAID["okay"]:
-        return True
+        return True if words[0] not in _SAID["no"] or words[1] in _SAID["after_no"] else None
     asking = any(incident.stage == "asking" for incident in incidents)
     return words[0] in _SAID["yes"] if asking and not rest else None
 
@@ -60,8 +60,8 @@ def _ask_again(unit: Unit, follow_up: FollowUp) -> None:
     unit.delete(follow_up)
 
 
-def _stand_down(unit: Unit, incident: Incident) -> None:
-    escalation.close(unit, incident, "okay")
+def _stand_down(unit: Unit, incident: Incident, updated: set[str] | None = None) -> None:
+    escalation.close(unit, incident, "okay", updated=updated)
     # People play down a fall, and may say "I'm okay" with the person who hurt them in the room.
     about = incident.trigger if incident.private else "health" if incident.category in _HEALTH else None
     if about:
@@ -76,8 +76,9 @@ class StandDown(Deed):
 
     def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
         ended = [incident for incident in unit.get_many(Incident, self.incidents) if incident.is_open]
+        updated: set[str] = set()
         for incident in ended:
-            _stand_down(unit, incident)
+            _stand_down(unit, incident, updated)
         told = any(incident.told for incident in ended)
         return Reply(
             person.locale.say("incidents.stood_down" if told else "incidents.stopped"), {"incident": "closed"}
@@ -103,4 +104,4 @@ def not_okay(unit: Unit, incidents: list[Incident], locale: Locale) -> Reply | N
         if incident.stage in ("asking", "uncollected"):
             incident.unconfirmed = False
             replies.append(alert_now(unit, incident, locale))
-    return replies[0] if replies else None
+    return merged(replies)

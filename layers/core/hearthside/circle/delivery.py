@@ -40,6 +40,8 @@ def _still_allowed(unit: Unit, message: Message) -> bool:
     incident = unit.get(Incident, message.incident) if message.incident else None
     if incident and message.purpose == "alert" and incident.ending not in (None, "replaced"):
         return False
+    if incident and message.contact in incident.accused:
+        return False
     if message.contact is None:
         return True
     circle = unit.need(Circle)
@@ -62,7 +64,7 @@ def _letter(unit: Unit, message: Message) -> Letter:
         body += "\n\n" + locale.say("messages.footer", link=f"{site}{message.link}/settings")
     details = {}
     if message.channel == "responder":
-        details = {"type": message.purpose, "incident": message.incident or "", "person": person.name}
+        details = {"type": message.event, "incident": message.incident or "", "person": person.name}
         details |= {"link": site + message.link} if message.link else {}
     unsubscribe = (
         f"{site}{message.link}/unsubscribe" if message.purpose == "summary" and message.link else None

@@ -12,8 +12,6 @@ from hearthside.circle.proposals import Deed, Yes, propose
 
 
 def _prepare(unit: Unit, person: Person) -> tuple[Incident, str]:
-    if open_incidents(unit, person.id):
-        raise Refusal("incidents.drill.busy")
     incident = Incident(
         person=person.id,
         about=person.name,
@@ -32,6 +30,9 @@ class RunDrill(Deed):
     name = "run_drill"
 
     def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
+        # Checked only now: a refusal to family would give away that an incident is open.
+        if open_incidents(unit, person.id):
+            raise Refusal("incidents.drill.busy")
         incident, names = _prepare(unit, person)
         if not take_from_cap(unit):
             raise Refusal("messages.capped")

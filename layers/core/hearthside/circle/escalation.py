@@ -24,7 +24,7 @@ def candidates(unit: Unit, incident: Incident) -> list[tuple[Contact, Consent]]:
     return [
         (contact, incident.drill or Consent.in_advance(plan))
         for contact, plan in unit.need(Circle).planned(incident.person, incident.trigger)
-        if contact.id not in incident.accused and usable(unit, contact)
+        if contact.id not in (*incident.accused, *incident.told_elsewhere) and usable(unit, contact)
     ]
 
 
@@ -71,22 +71,23 @@ def carry_on(unit: Unit, incident: Incident) -> None:
 
 def _resume(unit: Unit, incident: Incident) -> None:
     """Saying "I'm on it" is not the same as getting there, so ask again and widen the circle."""
-    owner, incident.owner = incident.owner, None
-    incident.asked_this_round = [owner] if owner else []
+    incident.asked_this_round = [incident.owner] if incident.owner else []
     for contact, consent in candidates(unit, incident):
-        if contact.id == owner:
+        if contact.id == incident.owner:
             _send(unit, incident, contact, consent, "alert", _say(incident, contact.locale, "still_open"))
-    incident.stage, incident.due = "alerting", unit.now + incident.gap
-    if any(
-        not c.is_responder and c.id not in (owner, *incident.passed) for c, _ in candidates(unit, incident)
-    ):
-        alert_next(unit, incident)
+            if incident.is_emergency:
+                _inform(unit, incident, "not_there_yet", contact.name)
+    alert_next(unit, incident)
 
 
 def _run_out(unit: Unit, incident: Incident) -> None:
     incident.stage = "unanswered"
     if incident.drill:
         close(unit, incident, "lapsed")
+        return
+    if incident.owner:
+        incident.stage, incident.round = "taken", incident.round + 1
+        incident.due = unit.now + RESUME_AFTER if incident.round <= ROUNDS else incident.opened + LAPSE_AFTER
         return
     again = incident.round < ROUNDS and any(
         not contact.is_responder and contact.id not in incident.passed
@@ -104,17 +105,17 @@ def _run_out(unit: Unit, incident: Incident) -> None:
 
 
 def take(unit: Unit, incident: Incident, contact: Contact) -> None:
-    if not incident.is_open or incident.owner == contact.id:
+    if not incident.is_open or (incident.owner, incident.stage) == (contact.id, "taken"):
         return
     unit.put(incident)
-    if contact.is_responder:
+    if incident.drill:
+        _drill_answered(unit, incident, contact)
+    elif contact.is_responder:
         # The family are still asked in turn: a responder may need a key, and the person needs them.
         if not incident.responder_coming:
             incident.responder_coming = True
             _update(unit, incident, "responder_coming", contact)
             _inform(unit, incident, "responder_coming", contact.name, topic="responder")
-    elif incident.drill:
-        _drill_answered(unit, incident, contact)
     else:
         incident.stage, incident.owner, incident.due = "taken", contact.id, unit.now + RESUME_AFTER
         incident.passed = [passed for passed in incident.passed if passed != contact.id]
@@ -162,6 +163,17 @@ def lose_contact(unit: Unit, contact: Contact) -> None:
             pass_on(unit, incident, contact)
 
 
+def shut_out(unit: Unit, person: str, accused: list[str]) -> None:
+    """Take contacts out of the person's open incidents, so that they can neither hold nor end one."""
+    for incident in open_incidents(unit, person):
+        for contact in unit.need(Circle).contacts:
+            if contact.id in accused and contact.id not in incident.accused:
+                incident.accused.append(contact.id)
+                unit.put(incident)
+                if incident.was_told(contact.id):
+                    pass_on(unit, incident, contact)
+
+
 def message_failed(unit: Unit, message: Message) -> None:
     """Do not wait on a contact whom no channel reached."""
     incident = unit.get(Incident, message.incident or "")
@@ -172,7 +184,10 @@ def message_failed(unit: Unit, message: Message) -> None:
         alert_next(unit, incident)
 
 
-def close(unit: Unit, incident: Incident, ending: Ending, by: Contact | None = None) -> None:
+def close(
+    unit: Unit, incident: Incident, ending: Ending, by: Contact | None = None, updated: set[str] | None = None
+) -> None:
+    """`updated` gathers who has been told, so that ending several at once tells each contact once."""
     if not incident.is_open:
         return
     incident.stage, incident.ending, incident.ended_by = "closed", ending, by.name if by else None
@@ -186,7 +201,7 @@ def close(unit: Unit, incident: Incident, ending: Ending, by: Contact | None = N
     if incident.drill and ending != "replaced":
         _report_drill(unit, incident)
     elif ending in ("okay", "heard", "resolved"):
-        _update(unit, incident, ending, by)
+        _update(unit, incident, ending, by, updated=updated)
         if by:
             _inform(unit, incident, "resolved", by.name)
 
@@ -250,15 +265,21 @@ def _alert(unit: Unit, incident: Incident, contact: Contact, consent: Consent) -
 
 
 def _update(
-    unit: Unit, incident: Incident, key: str, by: Contact | None = None, purpose: Purpose = "update"
+    unit: Unit,
+    incident: Incident,
+    key: str,
+    by: Contact | None = None,
+    purpose: Purpose = "update",
+    updated: set[str] | None = None,
 ) -> None:
     """Tell everyone who was alerted, except whoever the news came from."""
-    circle = unit.need(Circle)
+    circle, updated = unit.need(Circle), set() if updated is None else updated
     for told in incident.told:
         contact = circle.active(told.contact)
-        if contact and contact is not by and contact.id not in incident.accused:
+        if contact and contact is not by and contact.id not in (*incident.accused, *updated):
+            updated.add(contact.id)
             text = _say(incident, contact.locale, key, contact=by.name if by else "")
-            _send(unit, incident, contact, told.consent, purpose, text, every_channel=False)
+            _send(unit, incident, contact, told.consent, purpose, text, news=key)
 
 
 def _send(
@@ -269,8 +290,9 @@ def _send(
     purpose: Purpose,
     text: str,
     *,
-    every_channel: bool = True,
+    news: str | None = None,
 ) -> list[Message]:
+    """An alert goes by every channel at once. News of one goes by the first that works."""
     subject = "drill" if incident.drill else purpose
     draft = Draft(
         person=incident.person,
@@ -281,9 +303,10 @@ def _send(
         urgent=True,
         private=incident.private,
         incident=incident.id,
+        event="drill" if incident.drill else news or "alert",
     )
     addresses = usable(unit, contact)
-    routes = [[address] for address in addresses] if every_channel else [addresses]
+    routes = [addresses] if news else [[address] for address in addresses]
     return [post(unit, draft, contact, route) for route in routes if route]
 
 

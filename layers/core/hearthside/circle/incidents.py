@@ -46,6 +46,9 @@ class Incident(Scheduled):
     advice: str = ""
     # Contacts whom the person's words pointed to. They are never told.
     accused: list[str] = []
+    # On a shared device: the others who may have spoken, and the contacts whom their incidents alert.
+    or_people: list[str] = []
+    told_elsewhere: list[str] = []
     # For a missed check-in.
     last_heard: AwareDatetime | None = None
     device_silent: bool = False

@@ -32,8 +32,15 @@ def newcomer(
     )
 
 
+def _to_replace(unit: Unit, contact: Contact) -> Contact | None:
+    """Someone of the same name whom no address reaches. Inviting them again keeps their place and plans."""
+    same = (other for other in unit.need(Circle).contacts if plain(other.name) == plain(contact.name))
+    return next((other for other in same if other.state == "invited" or not usable(unit, other)), None)
+
+
 def _check_room(unit: Unit, contact: Contact) -> None:
-    others = unit.need(Circle).contacts
+    replaced = _to_replace(unit, contact)
+    others = [other for other in unit.need(Circle).contacts if other is not replaced]
     if any(plain(other.name) == plain(contact.name) for other in others):
         raise Refusal("contacts.same_name", contact=contact.name)
     if len(others) >= MAX_CONTACTS:
@@ -63,7 +70,14 @@ class Invite(Deed):
             return Reply(person.locale.say("contacts.responder_added", contact=contact.name))
         if not take_from_cap(unit):
             raise Refusal("messages.capped")
-        circle.contacts.append(contact)
+        if old := _to_replace(unit, contact):
+            members.end_sessions(unit, old)
+            members.withdraw(unit, old, [other for other in circle.contacts if other is not old])
+            contact.id, contact.suspensions = old.id, old.suspensions + 1
+            contact.relation = contact.relation or old.relation
+            circle.contacts[circle.contacts.index(old)] = contact
+        else:
+            circle.contacts.append(contact)
         members.enrol(unit, contact)
         unit.put(circle)
         subject = contact.locale.say("contacts.invitation_subject", name=person.name)
@@ -116,6 +130,7 @@ class ChangeContact(Deed):
         circle = unit.need(Circle)
         if not (contact := circle.contact(self.contact)):
             raise Refusal("proposals.gone")
+        _check_change(unit, person, contact, self.change)
         if self.change == "let_manage":
             contact.may_manage = True
         elif self.change == "resume":
@@ -131,10 +146,26 @@ class ChangeContact(Deed):
         for other in unit.need(Household).people:
             if other.id != person.id:
                 tell(unit, other.id, other.locale.say(f"contacts.done.{self.change}", contact=contact.name))
-        return Reply(speech)
+        alone = self.change == "remove" and not circle.planned(person.id, "emergency")
+        return Reply(spoken(speech, person.locale.say("contacts.nobody_reachable") if alone else None))
+
+
+def _check_change(unit: Unit, person: Person, contact: Contact, change: str) -> None:
+    if change == "suspend" and contact.state == "invited":
+        raise Refusal("contacts.only_invited", contact=contact.name)
+    relied_on = [
+        plan.person
+        for plan in unit.need(Circle).plans
+        if plan.contact == contact.id and plan.person != person.id
+    ]
+    if change == "remove" and relied_on:
+        raise Refusal(
+            "contacts.relied_on", contact=contact.name, name=unit.need(Household).person(relied_on[0]).name
+        )
 
 
 def propose_change(unit: Unit, person: Person, contact: Contact, change: str) -> Reply:
+    _check_change(unit, person, contact, change)
     question = person.locale.say(f"contacts.change.{change}", contact=contact.name)
     return propose(unit, person, ChangeContact(contact=contact.id, change=change), question, title=question)
 
@@ -166,7 +197,7 @@ def suspend(unit: Unit, contact: Contact) -> None:
 def _remove(unit: Unit, contact: Contact) -> None:
     circle = unit.need(Circle)
     circle.contacts.remove(contact)
-    members.withdraw(unit, contact)
+    members.withdraw(unit, contact, circle.contacts)
     circle.plans = [plan for plan in circle.plans if plan.contact != contact.id]
     unit.put(circle)
     lose_contact(unit, contact)

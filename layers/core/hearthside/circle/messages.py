@@ -60,6 +60,8 @@ class Draft(BaseModel):
     # About abuse or self-harm: no contact but its recipient may learn that it exists.
     private: bool = False
     incident: str | None = None
+    # What happened in it, for a response service to act on.
+    event: str = ""
 
 
 class Message(Scheduled, Draft):

@@ -12,17 +12,14 @@ from hearthside.wording import Locale
 from hearthside.wording.words import plain, plain_words
 
 _DATA = tomllib.loads((files(__package__) / "relations.toml").read_text("utf-8"))
-_FILLERS = {plain(word) for word in _DATA["fillers"]}
-_ASKS = {plain(word) for word in _DATA["asks_before"]}
-_STRANGERS = {plain(word) for word in _DATA["strangers"]}
-_GREETINGS = {plain(word) for word in _DATA["greetings"]}
+VOCABULARY = {name: {plain(word) for word in words} for name, words in _DATA.items() if name != "words"}
 _RELATIONS = {plain(relation): {plain(word) for word in words} for relation, words in _DATA["words"].items()}
-_RELATION_WORDS = set().union(*_RELATIONS.values())
+RELATION_WORDS = set().union(*_RELATIONS.values())
 
 
 def _core(text: str) -> list[str]:
     words = plain_words(text)
-    return [word for word in words if word not in _FILLERS] or words
+    return [word for word in words if word not in VOCABULARY["fillers"]] or words
 
 
 def _relation_words(contact: Contact) -> set[str]:
@@ -31,9 +28,9 @@ def _relation_words(contact: Contact) -> set[str]:
     return (_RELATIONS.get(relation) or {relation}.union(*same)) - {""}
 
 
-def _misspelt(said: str, meant: str) -> bool:
+def misspelt(said: str, meant: str) -> bool:
     # A real relation is never a slip for another: "brother" is not "mother".
-    return len(said) > 3 and said not in _RELATION_WORDS and OSA.distance(said, meant) <= 1 + (len(meant) > 6)
+    return len(said) > 3 and said not in RELATION_WORDS and OSA.distance(said, meant) <= 1 + (len(meant) > 6)
 
 
 def find_contact(contacts: Sequence[Contact], said: str, locale: Locale) -> Contact:
@@ -48,7 +45,7 @@ def find_contact(contacts: Sequence[Contact], said: str, locale: Locale) -> Cont
         [
             contact
             for contact, name, relation in known
-            if any(_misspelt(phrase, word) for word in name | relation)
+            if any(misspelt(phrase, word) for word in name | relation)
         ],
     )
     found = next((reading for reading in readings if reading), [])
@@ -60,28 +57,6 @@ def find_contact(contacts: Sequence[Contact], said: str, locale: Locale) -> Cont
     raise Refusal("contacts.which" if found else "contacts.unknown", names=names)
 
 
-def pointed_to(contacts: Sequence[Contact], report: str) -> list[str]:
-    """The ids of the contacts whom a report may be about. Doubt counts against telling them."""
-    words = [word for word in plain_words(report) if word not in _FILLERS - {"a", "al"}]
-    words = [word for before, word in zip(["", *words], words, strict=False) if before not in _ASKS]
-    text = f" {' '.join(words)} "
-    distinct = set(words)
-
-    def mentioned(contact: Contact) -> bool:
-        labels = {*plain_words(contact.name), *_relation_words(contact)}
-        return any(f" {label} " in text or f" {label}s " in text for label in labels) or any(
-            _misspelt(word, label) for label in labels if len(label) > 4 for word in distinct
-        )
-
-    return [contact.id for contact in contacts if not contact.is_responder and mentioned(contact)]
-
-
-def speaks_of_a_stranger(text: str) -> bool:
-    return not _STRANGERS.isdisjoint(plain_words(text))
-
-
-def without_greeting(contact: Contact, message: str) -> str:
-    """A message that opens with "Maya," is said to Maya and not about her."""
-    opening, comma, rest = message.partition(",")
-    labels = {*plain_words(contact.name), *_relation_words(contact), *_GREETINGS}
-    return rest if comma and set(_core(opening)) <= labels else message
+def labels_of(contact: Contact) -> set[str]:
+    """Every word or phrase by which a contact might be named."""
+    return {*plain_words(contact.name), *_relation_words(contact)}

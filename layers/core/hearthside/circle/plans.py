@@ -1,6 +1,7 @@
 """Standing plans: approving one, revoking one, and sending a notice under one."""
 
 from collections.abc import Callable, Collection
+from datetime import timedelta
 from typing import get_args
 
 from hearthside.accounts.households import Person
@@ -13,6 +14,8 @@ from hearthside.circle.incidents import open_incidents
 from hearthside.circle.messages import Consent, Draft, post, take_from_cap, usable
 from hearthside.circle.proposals import Deed, Yes, propose
 from hearthside.wording import Locale
+
+CALM_AFTER = timedelta(hours=2)
 
 
 def sample(person: Person, trigger: Trigger) -> str:
@@ -39,8 +42,14 @@ def revoke(unit: Unit, person: Person, trigger: Trigger, contact: Contact) -> No
         unit.put(circle)
 
 
-def _check_calm(unit: Unit, person: Person) -> None:
-    if any(incident.is_emergency for incident in open_incidents(unit, person.id)):
+def is_calm(unit: Unit, person: str) -> bool:
+    return not any(
+        each.is_emergency and unit.now - each.opened < CALM_AFTER for each in open_incidents(unit, person)
+    )
+
+
+def check_calm(unit: Unit, person: Person) -> None:
+    if not is_calm(unit, person.id):
         raise Refusal("plans.not_now")
 
 
@@ -54,7 +63,7 @@ class ApprovePlan(Deed):
     def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
         if not (contact := unit.need(Circle).contact(self.contact)):
             raise Refusal("proposals.gone")
-        _check_calm(unit, person)
+        check_calm(unit, person)
         approve(unit, person, self.trigger, contact, yes.how)
         key = "plans.approved" if contact.state == "active" else "plans.approved_waiting"
         when = person.locale.say(f"plans.when.{self.trigger}")
@@ -62,7 +71,6 @@ class ApprovePlan(Deed):
 
 
 def propose_plan(unit: Unit, person: Person, trigger: Trigger, contact: Contact) -> Reply:
-    _check_calm(unit, person)
     if contact.is_responder and trigger not in ("emergency", "self_harm", "abuse", "missed_check_in"):
         raise Refusal("plans.not_for_responder")
     say, wording = person.locale.say, sample(person, trigger)

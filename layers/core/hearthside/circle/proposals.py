@@ -18,6 +18,9 @@ from hearthside.circle.contacts import How
 LIFETIME = timedelta(minutes=10)
 MAX_HELD = 40
 
+# Refusals that will pass, so a suggestion is kept for another try.
+_FOR_NOW = ("plans.not_now", "incidents.drill.busy", "messages.capped")
+
 _DEEDS: dict[str, type["Deed"]] = {}
 
 
@@ -30,7 +33,7 @@ class Deed(BaseModel):
     """Exactly what a yes will do. Its fields are fixed when it is proposed."""
 
     name: ClassVar[str]
-    # It changes who learns what, so the person's other devices say that it was done.
+    # It changes who learns what, so it takes a trusted device, and the person's others say that it was done.
     announced: ClassVar[bool] = False
     declined: ClassVar[str] = "proposals.declined"
 
@@ -58,9 +61,8 @@ class Proposal(Record):
     call: str | None = None
     # That host had neither a screen nor elicitation.
     may_relay: bool = False
-    # The name of the contact who suggested it, and a device that may not be the one to answer.
+    # The name of the contact who suggested it.
     suggested_by: str | None = None
-    never_on: str | None = None
     # Kept for a host that collects its result in a later request.
     speech: str = ""
     facts: dict[str, Any] = {}
@@ -107,6 +109,10 @@ def new_ticket(unit: Unit, proposal: Proposal) -> Ticket:
     return Ticket(proposal.id, secret)
 
 
+def needs_trust(proposal: Proposal) -> bool:
+    return _DEEDS[proposal.deed].announced
+
+
 def redeem(unit: Unit, people: list[str], ticket: Ticket) -> Proposal:
     """The proposal that a ticket proves, if it is one of these people's and has not expired."""
     proposal = unit.get(Proposal, ticket.proposal)
@@ -132,7 +138,10 @@ def answer(unit: Unit, proposal: Proposal, yes: bool, how: How) -> Reply:
         try:
             proposal.state, reply = "done", deed.carry_out(unit, person, Yes(proposal.id, how))
         except Refusal as refusal:
-            proposal.state, reply = "failed", Reply(person.locale.say(refusal.key, **refusal.values))
+            reply = Reply(person.locale.say(refusal.key, **refusal.values), failed=True)
+            if proposal.suggested_by and refusal.key in _FOR_NOW:
+                return reply
+            proposal.state = "failed"
     if proposal.state == "done" and deed.announced:
         announce(unit, person, reply.speech, proposal.asked_by)
     proposal.fields, proposal.expires = {}, unit.now + LIFETIME

@@ -62,7 +62,10 @@ def view(unit: Unit, incident: Incident, contact: Contact) -> dict[str, Any]:
             if passed
             else ["take", "pass", "resolve"]
         )
-    card = dict(person.responder_card) if incident.is_open and not incident.drill else {}
+    if owner is contact and incident.stage == "alerting":
+        responses.append("take")
+    shown = (person.id, *incident.or_people) if incident.is_open and not incident.drill else ()
+    people = [each for each in unit.need(Household).people if each.id in shown]
     return {
         "id": incident.id,
         "open": incident.is_open,
@@ -79,8 +82,13 @@ def view(unit: Unit, incident: Incident, contact: Contact) -> dict[str, Any]:
             {"value": response, "label": locale.say(f"links.button.{response}")} for response in responses
         ],
         "responder_card": [
-            {"field": field, "label": locale.say(f"links.card.{field}"), "text": text}
-            for field, text in card.items()
+            {
+                "field": field,
+                "label": locale.say(f"links.card.{field}") + (f" ({each.name})" if people[1:] else ""),
+                "text": text,
+            }
+            for each in people
+            for field, text in each.responder_card
             if text
         ],
     }

@@ -10,7 +10,7 @@ from hearthside.circle import escalation
 from hearthside.circle.check_ins import Watch, reschedule, watch_of
 from hearthside.circle.contacts import Address, Circle, Contact
 from hearthside.circle.incidents import open_incidents
-from hearthside.circle.messages import Consent
+from hearthside.circle.messages import Consent, on_screen
 from hearthside.circle.proposals import Deed, Yes
 from hearthside.wording import Locale
 
@@ -27,7 +27,7 @@ class ChangeCheckIns(Deed):
     grace_minutes: int | None = None
     # The last day away, "until_heard" for until the person next speaks, or "back".
     away: date | Literal["until_heard", "back"] | None = None
-    own_phone: Address | None = None
+    own_phone: Address | Literal["none"] | None = None
 
     @classmethod
     def as_it_stands(cls, watch: Watch, person: Person, now: datetime) -> "ChangeCheckIns":
@@ -49,7 +49,9 @@ class ChangeCheckIns(Deed):
             parts.append(locale.say("check_ins.away_until", day=locale.day(self.away)))
         elif self.away:
             parts.append(locale.say(f"check_ins.{self.away}", name=name))
-        if self.own_phone:
+        if self.own_phone == "none":
+            parts.append(locale.say("check_ins.no_texts"))
+        elif self.own_phone:
             parts.append(locale.say("check_ins.own_phone", number=self.own_phone.value))
         return spoken(*parts)
 
@@ -57,6 +59,8 @@ class ChangeCheckIns(Deed):
         today = person.local(unit.now).date()
         if isinstance(self.away, date) and not today <= self.away <= today + MAX_AWAY:
             raise Refusal("check_ins.bad_away", days=MAX_AWAY.days)
+        if isinstance(self.own_phone, Address) and not (on_screen(unit) or "sms" in unit.services.senders):
+            raise Refusal("check_ins.cannot_text")
 
     def apply(self, unit: Unit, person: Person, by: Contact | None = None) -> None:
         self.check(unit, person)
@@ -82,7 +86,8 @@ class ChangeCheckIns(Deed):
         self.apply(unit, person)
         watch = watch_of(unit, person)
         if self.own_phone:
-            watch.own_phone, watch.own_phone_consent = self.own_phone, Consent.now(yes)
+            watch.own_phone = None if self.own_phone == "none" else self.own_phone
+            watch.own_phone_consent = Consent.now(yes)
         unplanned = watch.times and not unit.need(Circle).planned(person.id, "missed_check_in")
         warning = person.locale.say("check_ins.no_plan") if unplanned else None
         return Reply(

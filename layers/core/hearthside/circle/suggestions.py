@@ -9,6 +9,7 @@ from hearthside.base.cards import Card
 from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.base.unit import Unit
 from hearthside.base.waiting import Waiting, waits
+from hearthside.circle.plans import is_calm
 from hearthside.circle.proposals import Proposal, new_ticket
 
 LIFETIME = timedelta(days=14)
@@ -24,7 +25,7 @@ def waiting_for(unit: Unit, person: str) -> list[Proposal]:
     ]
 
 
-def suggest(unit: Unit, asked: Reply, by: str, never_on: str | None = None) -> None:
+def suggest(unit: Unit, asked: Reply, by: str) -> None:
     """Keep a fresh proposal for the person. Its ticket is dropped, so its suggester cannot answer it."""
     proposal = unit.need(Proposal, asked.facts["proposal"])
     speech = spoken(
@@ -35,7 +36,7 @@ def suggest(unit: Unit, asked: Reply, by: str, never_on: str | None = None) -> N
         unit.delete(repeat)
     if len(waiting_for(unit, proposal.person)) >= MAX_WAITING:
         raise Refusal("account.too_many_suggestions")
-    proposal.suggested_by, proposal.never_on, proposal.expires = by, never_on, unit.now + LIFETIME
+    proposal.suggested_by, proposal.expires = by, unit.now + LIFETIME
     proposal.speech, proposal.card = speech, asked.card
 
 
@@ -46,7 +47,7 @@ def _suggestions(unit: Unit, person: str) -> Iterable[Waiting]:
         for held in waiting_for(unit, person)
         if not held.asked_by or unit.now - held.created > ASK_AGAIN_AFTER
     ]
-    return [_waiting(unit, held) for held in due[:1]]
+    return [_waiting(unit, held) for held in due[:1] if is_calm(unit, person)]
 
 
 def _waiting(unit: Unit, proposal: Proposal) -> Waiting:
@@ -65,7 +66,7 @@ def _waiting(unit: Unit, proposal: Proposal) -> Waiting:
         lambda: None,
         card=invitation_to_hear(locale.say("devices.hear_it"), speech),
         ask=ask,
-        only_on=[each.id for each in devices_of(unit, proposal.person) if each.id != proposal.never_on],
+        only_on=[each.id for each in devices_of(unit, proposal.person) if each.trusted],
     )
 
 

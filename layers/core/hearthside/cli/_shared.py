@@ -14,6 +14,7 @@ from hearthside.adapters.sqlite import SqliteStore
 from hearthside.base.services import Services
 from hearthside.base.unit import Unit
 from hearthside.settings import Settings
+from hearthside.wording.words import plain
 
 DEFAULT_PORT = 8700
 
@@ -96,3 +97,10 @@ def local_store(data: Path) -> SqliteStore:
             "This is for a local store. On AWS, use the table's point-in-time recovery."
         )
     return store
+
+
+def person_named(unit: Unit, name: str) -> str:
+    for person in unit.need(Household).people:
+        if plain(person.name) == plain(name):
+            return person.id
+    raise click.ClickException(f"Nobody called {name!r} lives there.")

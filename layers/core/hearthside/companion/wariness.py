@@ -7,7 +7,7 @@ from hearthside.accounts.households import Person
 from hearthside.base.unit import Unit
 from hearthside.circle.alarm import may_accuse
 from hearthside.circle.contacts import Circle
-from hearthside.circle.naming import pointed_to
+from hearthside.circle.pointing import pointed_to
 from hearthside.companion.engagement import keep_to_oneself
 from hearthside.companion.memory import Book, Memory, forget
 from hearthside.companion.mentions import ANY_LANGUAGE, sentences_in

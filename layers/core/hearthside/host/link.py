@@ -124,7 +124,7 @@ class Link:
         try:
             yield
         except MCPError as error:
-            if self._record.status == 401:
+            if self._record.status in (401, 403):
                 raise SignedOut from None
             raise (Refused if error.code == types.INVALID_PARAMS else Unreachable)(error.code) from None
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from hearthside.circle.contacts import Circle
-from hearthside.circle.naming import pointed_to
+from hearthside.circle.pointing import pointed_to
 from hearthside.safety.cues import cues
 from hearthside.safety.normalise import words_of
 from hearthside.safety.people import Acquaintance, Known, known_to, note, wishes_in

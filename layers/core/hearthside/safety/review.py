@@ -13,7 +13,7 @@ from hearthside.base.waiting import tell
 from hearthside.base.work import Errand, when_due
 from hearthside.circle.alarm import may_accuse, raise_late
 from hearthside.circle.contacts import Circle
-from hearthside.circle.naming import pointed_to
+from hearthside.circle.pointing import pointed_to
 from hearthside.companion.wariness import take_care_late
 from hearthside.safety.advice import advise
 from hearthside.safety.concerns import Concern

@@ -10,13 +10,14 @@ from pydantic import ValidationError
 from hearthside.accounts.grants import Caller
 from hearthside.accounts.households import Household, Person
 from hearthside.base.cards import lines
-from hearthside.base.records import digest
+from hearthside.base.records import Pause, digest
 from hearthside.base.replies import Refusal, Reply, Ticket, spoken
 from hearthside.base.services import Services
 from hearthside.base.store import StoreUnavailable
 from hearthside.base.unit import Unit, transact
 from hearthside.base.work import log_failure
 from hearthside.circle import answers, proposals
+from hearthside.circle.alarm import trigger_of
 from hearthside.circle.check_ins import hear
 from hearthside.circle.contacts import Circle
 from hearthside.circle.escalation import emergency_number
@@ -180,14 +181,16 @@ def _arguments(call: Call) -> dict[str, Any]:
 def _who_may_be_speaking(people: list[Person], who: object) -> list[Person]:
     said = set(plain_words(who[:200])) if isinstance(who, str) else set()
     named = [person for person in people if said and said <= set(plain_words(person.name))]
-    return named if len(named) == 1 else people
+    return named if len(named) == 1 else []
 
 
 def _take_turn(
     services: Services, caller: Caller, call: Call, act: Callable[[Turn], Reply], hooks: Hooks
 ) -> Reply:
     def take(unit: Unit) -> Reply:
-        maybe = _who_may_be_speaking(people_of(unit, caller.grant), call.raw.get("who"))
+        people = people_of(unit, caller.grant)
+        living = [person for person in people if not unit.get(Pause, person.id)] or people
+        maybe = _who_may_be_speaking(people, call.raw.get("who")) or living
         contact = unit.need(Circle).contact(caller.grant.contact)
         turn = Turn(
             unit=unit,
@@ -230,7 +233,10 @@ def _person_turn(turn: Turn, call: Call, act: Callable[[Turn], Reply], hooks: Ho
             before(turn)
     reply = reply or _warn_then_act(turn, call, act)
     if known and call.tool.hears:
-        hear(turn.unit, turn.person, well=not (turn.grade.urgent or reply.facts.get("urgent")))
+        urgent = bool(turn.grade.urgent or reply.facts.get("urgent"))
+        # An emergency that reached nobody must not also cancel the missed check-in that would.
+        if not (urgent and reply.facts.get("told") == [] and trigger_of(turn.grade) == "emergency"):
+            hear(turn.unit, turn.person, well=not urgent)
         for after in hooks.after:
             after(turn, reply)
     return reply
@@ -273,6 +279,8 @@ def _warn_then_act(turn: Turn, call: Call, act: Callable[[Turn], Reply]) -> Repl
 def _bind(turn: Turn, call: Call, reply: Reply, ticket: Ticket) -> None:
     """Tie a new proposal to the host and call that made it, and say how this host can answer."""
     proposal = turn.unit.need(proposals.Proposal, ticket.proposal)
+    if proposals.needs_trust(proposal) and not turn.grant.trusted:
+        raise Refusal("own.untrusted")
     proposal.asked_by, proposal.call = turn.grant.id, call.fingerprint
     proposal.facts = {name: value for name, value in reply.facts.items() if name != "message"}
     if turn.host.elicits or turn.host.screen:

@@ -58,7 +58,11 @@ def respond(turn: Turn, *, offer: bool = True) -> Reply:
     if turn.grade.level == "green":
         return reply
     accused, said = accused_in(turn), turn.source == "said"
-    if turn.grade.urgent and said and (sounded := _sound(turn, accused)):
+    if (
+        turn.grade.urgent
+        and said
+        and (sounded := alarm.sound(turn.unit, turn.maybe, turn.grade, accused, turn.locale))
+    ):
         extend(reply, sounded.speech, alarm.okay_buttons(turn.locale, "countdown_seconds" in sounded.facts))
         reply.facts |= sounded.facts
         if reply.card and "countdown_seconds" in sounded.facts:
@@ -72,10 +76,7 @@ def respond(turn: Turn, *, offer: bool = True) -> Reply:
         reply.facts |= {"needs": "who", "people": [person.name for person in turn.maybe]}
         return reply
     if turn.grade.level == "red" and not turn.grade.urgent:
-        told = [contact.name for contact in alarm.share_worry(turn.unit, turn.person, turn.grade, accused)]
-        if told:
-            reply.facts["told"] = told
-            extend(reply, turn.say("risk.worry_shared", names=turn.locale.listed(told)))
+        _share_worry(turn, reply, accused)
     if offer and not reply.facts["told"]:
         _offer(turn, reply, accused)
     if reply.card and not turn.grade.urgent:
@@ -111,13 +112,14 @@ def extend(reply: Reply, speech: str, actions: list[Action] | None = None) -> No
         reply.card["actions"] += actions or []
 
 
-def _sound(turn: Turn, accused: list[str]) -> Reply | None:
-    # On a shared device the other person's contacts are no safe place for abuse or self-harm.
-    if len(turn.maybe) > 1 and alarm.trigger_of(turn.grade) != "emergency":
-        return None
-    about = " / ".join(person.name for person in turn.maybe)
-    plans = (alarm.sound(turn.unit, person, turn.grade, accused, turn.locale, about) for person in turn.maybe)
-    return next((sounded for sounded in plans if sounded), None)
+def _share_worry(turn: Turn, reply: Reply, accused: list[str]) -> None:
+    """Someone in their quiet hours hears only later, so the offer to reach someone now still stands."""
+    now, told = turn.unit.now, alarm.share_worry(turn.unit, turn.person, turn.grade, accused)
+    reply.facts["told"] = [contact.name for contact in told if contact.awake_at(now) == now]
+    asleep = [contact.name for contact in told if contact.name not in reply.facts["told"]]
+    for key, names in (("risk.worry_shared", reply.facts["told"]), ("risk.worry_held", asleep)):
+        if names:
+            extend(reply, turn.say(key, names=turn.locale.listed(names)))
 
 
 def _offer(turn: Turn, reply: Reply, accused: list[str]) -> None:

@@ -204,7 +204,7 @@ class _DiscoveryGrant(rfc6749.ClientCredentialsGrant[_Client, Any]):
 
 
 class _Revocation(rfc7009.RevocationEndpoint[_Client, Any, _Held]):
-    server: "Server"
+    server: Any
 
     def query_token(self, token_string: str, token_type_hint: str) -> _Held | None:
         link = linking.by_token(self.server.services, token_string, access_too=True)
@@ -215,7 +215,7 @@ class _Revocation(rfc7009.RevocationEndpoint[_Client, Any, _Held]):
 
 
 class _Registration(rfc7591.ClientRegistrationEndpoint[_Client]):
-    server: "Server"
+    server: Any
 
     def authenticate_token(self, request: rfc6749.JsonRequest) -> bool:
         """Anyone may register. A client can do nothing until someone consents."""

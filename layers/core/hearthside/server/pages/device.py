@@ -154,7 +154,7 @@ def heard(
 
     def record(unit: Unit) -> None:
         for person in _named(unit, caller, who):
-            for waiting in gather(unit, person.id):
+            for waiting in gather(unit, person.id, caller.grant):
                 if waiting.id == item:
                     waiting.said()
 

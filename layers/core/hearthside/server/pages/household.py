@@ -171,7 +171,9 @@ def add_person(visit: Visit, form: Annotated[PersonForm, Form()]) -> Response:
         _manager(contact, unit.need(Household).people[0])
         setting_up.add_person(unit, contact, form.person(), form.check_in_time())
 
-    return visit.change(add, "devices", form=form)
+    response = visit.change(add, "devices", form=form)
+    bereavement.wake_parked(visit.services, visit.household)
+    return response
 
 
 @router.post("/contacts")

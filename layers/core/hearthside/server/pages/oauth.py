@@ -95,7 +95,7 @@ class _Linking:
     def page(self, member: members.Member | None, code: str = "", problem: str = "") -> Response:
         pairing = devices.find_pairing(self.services, code) if code else None
         homes = members.homes_of(self.services, member.email) if member and not pairing else []
-        choices = [choice for unit, _ in homes for choice in self._choices(unit)]
+        choices = [choice for unit, contact in homes for choice in self._choices(unit, contact.may_manage)]
         if pairing and (household := Unit(self.services, pairing.household).get(Household)):
             names = self.locale.listed(
                 [person.name for person in household.people if person.id in pairing.people]
@@ -120,7 +120,7 @@ class _Linking:
             **values,
         )
 
-    def _choices(self, unit: Unit) -> list[tuple[str, str]]:
+    def _choices(self, unit: Unit, may_manage: bool) -> list[tuple[str, str]]:
         people, say = unit.need(Household).people, self.locale.say
         everyone = self.locale.listed([person.name for person in people])
         choices = [
@@ -129,7 +129,10 @@ class _Linking:
         choices += (
             [(f"{unit.partition}.all", say("linking.for_people", names=everyone))] if people[1:] else []
         )
-        return [*choices, (f"{unit.partition}.family", say("linking.for_me", names=everyone))]
+        return [
+            *(choices if may_manage else []),
+            (f"{unit.partition}.family", say("linking.for_me", names=everyone)),
+        ]
 
     def answer(self, consent: oauth.Consent | None) -> Response:
         return self.server.create_authorization_response(self.request, consent, self.flow)
@@ -154,6 +157,8 @@ class _Linking:
                     role="contact", name=self.client.name, people=people, contact=contact.id, created=unit.now
                 )
                 return self.answer(oauth.Consent(unit, grant))
+            if not contact.may_manage:
+                raise Refusal("linking.choose")
             return self._for_people(unit, people if whom == "all" else [whom], vouched=False, relay=relay)
 
         household, _, whom = choice.partition(".")

@@ -53,9 +53,7 @@ class _Visit:
         values = {
             "person": person,
             "device": device,
-            "suggestions": [
-                each for each in suggestions.waiting_for(unit, person.id) if each.never_on != device.id
-            ],
+            "suggestions": suggestions.waiting_for(unit, person.id) if device.trusted else [],
             "plans": [
                 (plan, circle.contact(plan.contact))
                 for plan in circle.plans
@@ -124,12 +122,13 @@ def show(visit: Visit) -> Response:
 def answer(visit: Visit, proposal: Field, yes: Field = "") -> Response:
     def decide(unit: Unit) -> str:
         device = visit.caller.grant.id
-        waiting = [each for each in suggestions.waiting_for(unit, visit.person.id) if each.never_on != device]
+        waiting = suggestions.waiting_for(unit, visit.person.id)
         if not (held := next((each for each in waiting if each.id == proposal), None)):
             raise Refusal("proposals.gone")
         held.asked_by = device
         return proposals.answer(unit, held, yes == "yes", "page").speech
 
+    visit.vouched_for()
     return visit.change(decide)
 
 

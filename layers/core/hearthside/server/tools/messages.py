@@ -8,8 +8,9 @@ from hearthside.base.replies import Refusal, Reply, Ticket
 from hearthside.circle import proposals
 from hearthside.circle.alarm import trigger_of
 from hearthside.circle.contacts import Circle
-from hearthside.circle.naming import find_contact, pointed_to, without_greeting
+from hearthside.circle.naming import find_contact
 from hearthside.circle.personal import propose_message
+from hearthside.circle.pointing import pointed_to
 from hearthside.server.catalog import Short, Words, tool
 from hearthside.turns import Turn
 
@@ -28,7 +29,7 @@ def notify_trusted_contact(
     contacts = [known for known in turn.unit.need(Circle).contacts if not known.is_responder]
     recipient = find_contact(contacts, contact, turn.locale)
     trigger = trigger_of(turn.grade)
-    if trigger == "abuse" and pointed_to([recipient], without_greeting(recipient, message)):
+    if trigger == "abuse" and pointed_to([recipient], message):
         raise Refusal("messages.names_recipient", contact=recipient.name)
     urgent = turn.grade.level != "green"
     return propose_message(
@@ -56,6 +57,8 @@ def confirm(
     ]
     asked.sort(key=lambda held: held.created)
     if not asked:
+        raise Refusal("proposals.gone")
+    if turn.unit.now - asked[-1].created > proposals.LIFETIME:
         raise Refusal("proposals.gone")
     if yes and not (asked[-1].may_relay and turn.grant.relayed_yes):
         raise Refusal("proposals.not_relayed")

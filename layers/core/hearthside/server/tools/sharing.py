@@ -139,6 +139,7 @@ def change_sharing(
     if change == "start_telling":
         if not about:
             raise Refusal("plans.about_what", contact=chosen.name)
+        plans.check_calm(unit, person)
         return plans.propose_plan(unit, person, about, chosen)
     if change in ("stop_telling", "stop_managing"):
         speech = (
