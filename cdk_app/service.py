@@ -79,6 +79,9 @@ class Service(Stack):
         self._allow_files()
         self._allow_secrets()
         self._allow_model("background", deployment.model_id)
+        if deployment.demo:
+            # Skipping a demo household ahead runs its background work within the request.
+            self._allow_model("api", deployment.model_id)
         self._allow_model("host", deployment.host_model_id)
         sending.allow_email(urgent)
         sending.allow_texts(urgent)

@@ -15,8 +15,12 @@ from werkzeug import Response
 
 from hearthside.accounts import members
 from hearthside.accounts.clients import register_known
+from hearthside.accounts.households import Household
 from hearthside.circle.check_ins import Watch
+from hearthside.circle.contacts import Circle
+from hearthside.circle.membership import response_service
 from hearthside.circle.messages import Message
+from hearthside.circle.plans import approve
 from hearthside.safety.grading import grade
 from hearthside.server import pages
 from tests.aws.rehearsal.account import refusal
@@ -24,7 +28,7 @@ from tests.aws.rehearsal.instances import Crashed
 from tests.aws.rehearsal.policies import statements
 from tests.aws.rehearsal.templates import listed
 from tests.recalls.invented import RECORDS
-from tests.support.world import Host
+from tests.support.world import SCREEN, Host
 
 ANNA = {"sms": "+12025550140", "email": "anna@example.com"}
 WORDS = "Come for rhubarb pie on Sunday"
@@ -123,7 +127,6 @@ def test_a_new_recall_is_polled_indexed_and_told(stack):
     stack.account.scripted["www.saferproducts.gov"] = lambda request: Response(json.dumps(RECORDS))
 
     stack.sweep()
-    stack.wait(12 * 3600)  # Past any quiet hours.
     stack.sweep()
 
     assert told(stack, "90001")
@@ -161,6 +164,39 @@ def test_the_host_asks_claude_and_still_answers_when_it_fails(stack):
         each for name, each in stack.templates.of("Logs::MetricFilter").items() if "TurnFailed" in name
     ]
     assert counted["FilterPattern"].strip('"') in stack.logs()
+
+
+def test_the_response_service_is_told_with_a_key_from_parameter_store(stack):
+    home, calls = stack.home("elder", real=True), []
+    stack.account.scripted["responder.example.com"] = lambda request: (
+        calls.append(request.headers) or Response()
+    )
+
+    def only_the_service(unit):
+        person, circle = unit.need(Household).people[0], unit.need(Circle)
+        circle.contacts = [response_service(unit, person).model_copy(update={"state": "active"})]
+        approve(unit, person, "emergency", circle.contacts[0], "page")
+
+    home.change(only_the_service)
+    home.device.says("there is a fire in my kitchen")
+    stack.settle()
+
+    assert [headers["webhook-signature"][:3] for headers in calls] == ["v1,"]
+
+
+def test_a_visitors_demo_runs_its_own_work_and_can_be_deleted(stack):
+    token = stack.http.post("/api/demo", json={"kind": "independent"}).json()["token"]
+    device, signed = Host(stack, token, SCREEN), {"authorization": f"Bearer {token}"}
+    device.agree("notify_trusted_contact", contact="Maya", message=WORDS)
+
+    stack.http.post("/api/demo/advance", json={"seconds": 60}, headers=signed).raise_for_status()
+
+    assert [each["text"] for each in stack.http.get("/api/phone", headers=signed).json()["messages"]] == [
+        WORDS
+    ]
+    stack.http.post("/api/demo/reset", json={"confirm": True}, headers=signed).raise_for_status()
+    stack.settle()
+    assert (stack.http.get("/api/phone", headers=signed).status_code, stack.account.sent) == (401, [])
 
 
 def test_family_sign_in_by_an_emailed_code_and_a_host_finds_its_token(stack):

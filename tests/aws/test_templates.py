@@ -88,7 +88,7 @@ def test_each_library_and_each_power_is_only_where_it_is_needed(templates):
         {"background"},
         set(),
     )
-    assert (holders(may("bedrock")), holders(may("sns"))) == ({"host", "background"}, {"urgent"})
+    assert (holders(may("bedrock")), holders(may("sns"))) == ({"api", "host", "background"}, {"urgent"})
     assert "host" not in holders(may("dynamodb"))
     assert holders(lambda function: "SnapStart" in function) == {"api"}
 
