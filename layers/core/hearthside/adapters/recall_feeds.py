@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-import httpx
+import httpx2
 
 from hearthside.recalls.notice import Coverage, FeedError, Load, Notice, Progress
 from hearthside.recalls.readers import MAX_REPLY_BYTES, WHOLE_HISTORY, read_cpsc, read_nhtsa
@@ -35,7 +35,7 @@ class SourceUnavailableError(FeedError):
     """The service is down or refusing us, so a narrower question would not help."""
 
 
-def _download(client: httpx.Client, url: str, params: dict[str, str] | None) -> bytes:
+def _download(client: httpx2.Client, url: str, params: dict[str, str] | None) -> bytes:
     with client.stream("GET", url, params=params) as response:
         response.raise_for_status()
         body = bytearray()
@@ -52,18 +52,18 @@ class _Feed:
     timeout: float = 60
     pause: Callable[[float], None] = time.sleep
 
-    def _client(self) -> httpx.Client:
-        return httpx.Client(headers=_HEADERS, timeout=self.timeout, follow_redirects=True)
+    def _client(self) -> httpx2.Client:
+        return httpx2.Client(headers=_HEADERS, timeout=self.timeout, follow_redirects=True)
 
-    def _get(self, client: httpx.Client, params: dict[str, str] | None = None) -> bytes:
+    def _get(self, client: httpx2.Client, params: dict[str, str] | None = None) -> bytes:
         pauses = iter(_OUTAGE_PAUSES)
         while True:
             try:
                 return _download(client, self.url, params)
-            except httpx.HTTPStatusError as error:
+            except httpx2.HTTPStatusError as error:
                 status = error.response.status_code
                 cause, passing = f"HTTP {status}", status >= 500 or status == 429
-            except httpx.RequestError as error:
+            except httpx2.RequestError as error:
                 cause, passing = type(error).__name__, True
             seconds = next(pauses, None)
             if seconds is None or not passing:
@@ -95,7 +95,7 @@ class CpscFeed(_Feed):
         # Windows that came back empty in error would otherwise pass for the whole history.
         return Load("cpsc", tuple(notices), whole=len(notices) >= self.history)
 
-    def _recent(self, client: httpx.Client, held: Coverage, today: date) -> Load:
+    def _recent(self, client: httpx2.Client, held: Coverage, today: date) -> Load:
         since = min(held.newest or _FIRST_DAY + _OVERLAP, today) - _OVERLAP
         notices = self._between(client, since, today, None)
         try:
@@ -105,12 +105,12 @@ class CpscFeed(_Feed):
             log.warning("CPSC's publishing-date filter is failing")
         return Load("cpsc", tuple(notices), whole=False)
 
-    def _ask(self, client: httpx.Client, **dates: date) -> tuple[Notice, ...]:
+    def _ask(self, client: httpx2.Client, **dates: date) -> tuple[Notice, ...]:
         return read_cpsc(
             self._get(client, {"format": "json"} | {name: str(day) for name, day in dates.items()})
         )
 
-    def _window(self, client: httpx.Client, start: date, end: date) -> tuple[Notice, ...]:
+    def _window(self, client: httpx2.Client, start: date, end: date) -> tuple[Notice, ...]:
         # Asking a day further covers a recall stamped after midnight, and again dodges a cached failure.
         try:
             return self._ask(client, RecallDateStart=start, RecallDateEnd=end + timedelta(days=1))
@@ -120,7 +120,7 @@ class CpscFeed(_Feed):
             return self._ask(client, RecallDateStart=start, RecallDateEnd=end + timedelta(days=2))
 
     def _between(
-        self, client: httpx.Client, first: date, last: date, progress: Callable[[Progress], None] | None
+        self, client: httpx2.Client, first: date, last: date, progress: Callable[[Progress], None] | None
     ) -> list[Notice]:
         """Walks forward in windows, which narrow while CPSC fails on wide ones and widen when it recovers."""
         found: dict[Notice, None] = {}
