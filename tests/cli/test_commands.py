@@ -83,3 +83,8 @@ def test_mistakes_are_named(tmp_path, arguments, cause):
 def test_a_bad_setting_is_named(tmp_path):
     result = run("messages", "x", "--data", tmp_path, env={"HEARTHSIDE_SMTP_HOST": "localhost"})
     assert "needs HEARTHSIDE_SENDER" in result.output
+
+
+def test_the_page_of_tools_is_what_the_server_says(pytestconfig):
+    page = (pytestconfig.rootpath / "docs/tools.md").read_text("utf-8")
+    assert run("tools").stdout == page, "run: hearthside tools > docs/tools.md"
