@@ -1,16 +1,15 @@
-"""Telling contacts in turn until one takes the incident, and keeping everyone told of what follows."""
+"""Telling contacts in turn until one takes the incident, and ending it."""
 
 from datetime import timedelta
 
 from hearthside.accounts.households import person_of
 from hearthside.base.unit import Unit
 from hearthside.base.waiting import tell, withdraw
+from hearthside.circle import bulletins
 from hearthside.circle.contacts import Circle, Contact
-from hearthside.circle.incidents import Ending, Incident, LastDrill, Told, open_incidents
+from hearthside.circle.incidents import Ending, Incident, LastDrill, open_incidents
 from hearthside.circle.links import INCIDENT_LINK_LIFE
-from hearthside.circle.messages import Consent, Draft, Message, Purpose, post, usable
-from hearthside.wording import Locale
-from hearthside.wording.countries import COUNTRIES
+from hearthside.circle.messages import Consent, Message, usable
 
 RESUME_AFTER = timedelta(minutes=15)
 ROUNDS = 3
@@ -38,7 +37,7 @@ def begin(unit: Unit, incident: Incident) -> list[Contact]:
         (contact, consent) for contact, consent in candidates(unit, incident) if contact.is_responder
     ]
     for contact, consent in responders:
-        _alert(unit, incident, contact, consent)
+        bulletins.alert(unit, incident, contact, consent)
     first = alert_next(unit, incident, RESPONDER_HEAD_START if responders else timedelta(0))
     return [contact for contact, _ in responders] + ([first] if first else [])
 
@@ -49,7 +48,7 @@ def alert_next(unit: Unit, incident: Incident, delay: timedelta = timedelta(0)) 
         if not contact.is_responder and contact.id not in (*incident.asked_this_round, *incident.passed):
             incident.stage, incident.due = "alerting", unit.now + incident.gap
             incident.asked_this_round.append(contact.id)
-            for message in _alert(unit, incident, contact, consent):
+            for message in bulletins.alert(unit, incident, contact, consent):
                 message.due = unit.now + delay
             return contact
     _run_out(unit, incident)
@@ -74,9 +73,16 @@ def _resume(unit: Unit, incident: Incident) -> None:
     incident.asked_this_round = [incident.owner] if incident.owner else []
     for contact, consent in candidates(unit, incident):
         if contact.id == incident.owner:
-            _send(unit, incident, contact, consent, "alert", _say(incident, contact.locale, "still_open"))
+            bulletins.send(
+                unit,
+                incident,
+                contact,
+                consent,
+                "alert",
+                bulletins.wording(incident, contact.locale, "still_open"),
+            )
             if incident.is_emergency:
-                _inform(unit, incident, "not_there_yet", contact.name)
+                bulletins.inform(unit, incident, "not_there_yet", contact.name)
     alert_next(unit, incident)
 
 
@@ -95,13 +101,13 @@ def _run_out(unit: Unit, incident: Incident) -> None:
     )
     incident.due = unit.now + RESUME_AFTER if again else max(unit.now, incident.opened + LAPSE_AFTER)
     if incident.asked_this_round and (incident.round == 1 or not again):
-        _update(unit, incident, "nobody_yet" if again else "nobody", purpose="alert")
+        bulletins.update(unit, incident, "nobody_yet" if again else "nobody", purpose="alert")
     if (
         incident.is_emergency
         and not incident.responder_coming
         and (incident.asked_this_round or not incident.told)
     ):
-        _inform(unit, incident, "nobody")
+        bulletins.inform(unit, incident, "nobody")
 
 
 def take(unit: Unit, incident: Incident, contact: Contact) -> None:
@@ -114,13 +120,13 @@ def take(unit: Unit, incident: Incident, contact: Contact) -> None:
         # The family are still asked in turn: a responder may need a key, and the person needs them.
         if not incident.responder_coming:
             incident.responder_coming = True
-            _update(unit, incident, "responder_coming", contact)
-            _inform(unit, incident, "responder_coming", contact.name, topic="responder")
+            bulletins.update(unit, incident, "responder_coming", contact)
+            bulletins.inform(unit, incident, "responder_coming", contact.name, topic="responder")
     else:
         incident.stage, incident.owner, incident.due = "taken", contact.id, unit.now + RESUME_AFTER
         incident.passed = [passed for passed in incident.passed if passed != contact.id]
-        _update(unit, incident, "taken", contact)
-        _inform(unit, incident, "taken", contact.name)
+        bulletins.update(unit, incident, "taken", contact)
+        bulletins.inform(unit, incident, "taken", contact.name)
 
 
 def _drill_answered(unit: Unit, incident: Incident, contact: Contact) -> None:
@@ -152,8 +158,8 @@ def pass_on(unit: Unit, incident: Incident, contact: Contact) -> None:
 
 
 def _withdraw_promise(unit: Unit, incident: Incident, contact: Contact, topic: str = "") -> None:
-    _update(unit, incident, "passed", contact)
-    _inform(unit, incident, "passed", contact.name, topic)
+    bulletins.update(unit, incident, "passed", contact)
+    bulletins.inform(unit, incident, "passed", contact.name, topic)
 
 
 def lose_contact(unit: Unit, contact: Contact) -> None:
@@ -201,9 +207,9 @@ def close(
     if incident.drill and ending != "replaced":
         _report_drill(unit, incident)
     elif ending in ("okay", "heard", "resolved"):
-        _update(unit, incident, ending, by, updated=updated)
+        bulletins.update(unit, incident, ending, by, updated=updated)
         if by:
-            _inform(unit, incident, "resolved", by.name)
+            bulletins.inform(unit, incident, "resolved", by.name)
 
 
 def _cancel_unsent(unit: Unit, incident: Incident) -> None:
@@ -232,92 +238,3 @@ def _report_drill(unit: Unit, incident: Incident) -> None:
         tell(unit, incident.person, locale.say("incidents.drill.gaps", names=locale.listed(silent)), "alert")
     else:
         tell(unit, incident.person, locale.say("incidents.drill.passed"))
-
-
-def _say(incident: Incident, locale: Locale, key: str, **values: object) -> str:
-    return locale.say(f"incidents.text.{key}", name=incident.about, **values)
-
-
-def alert_text(unit: Unit, incident: Incident, locale: Locale) -> str:
-    """Fixed wording and a kind of danger. The person's own words are never passed on."""
-    if incident.drill:
-        return _say(incident, locale, "drill")
-    if incident.trigger != "missed_check_in":
-        what = locale.say(f"incidents.kind.{incident.category}")
-        return _say(incident, locale, "unconfirmed" if incident.unconfirmed else "emergency", what=what)
-    text = _say(incident, locale, "missed")
-    if incident.last_heard:
-        when = locale.moment(person_of(unit, incident.person).local(incident.last_heard))
-        text += " " + _say(incident, locale, "last_heard", when=when)
-    return f"{text} {_say(incident, locale, 'device_silent')}" if incident.device_silent else text
-
-
-def _alert(unit: Unit, incident: Incident, contact: Contact, consent: Consent) -> list[Message]:
-    text = f"{alert_text(unit, incident, contact.locale)} {_say(incident, contact.locale, 'tap')}"
-    messages = _send(unit, incident, contact, consent, "alert", text)
-    before = next((told for told in incident.told if told.contact == contact.id), None)
-    incident.told = [told for told in incident.told if told is not before]
-    alerts = before.alerts + 1 if before else 1
-    incident.told.append(
-        Told(contact=contact.id, consent=consent, messages=[m.id for m in messages], alerts=alerts)
-    )
-    return messages
-
-
-def _update(
-    unit: Unit,
-    incident: Incident,
-    key: str,
-    by: Contact | None = None,
-    purpose: Purpose = "update",
-    updated: set[str] | None = None,
-) -> None:
-    """Tell everyone who was alerted, except whoever the news came from."""
-    circle, updated = unit.need(Circle), set() if updated is None else updated
-    for told in incident.told:
-        contact = circle.active(told.contact)
-        if contact and contact is not by and contact.id not in (*incident.accused, *updated):
-            updated.add(contact.id)
-            text = _say(incident, contact.locale, key, contact=by.name if by else "")
-            _send(unit, incident, contact, told.consent, purpose, text, news=key)
-
-
-def _send(
-    unit: Unit,
-    incident: Incident,
-    contact: Contact,
-    consent: Consent,
-    purpose: Purpose,
-    text: str,
-    *,
-    news: str | None = None,
-) -> list[Message]:
-    """An alert goes by every channel at once. News of one goes by the first that works."""
-    subject = "drill" if incident.drill else purpose
-    draft = Draft(
-        person=incident.person,
-        purpose=purpose,
-        subject=contact.locale.say(f"incidents.subject.{subject}", name=incident.about),
-        text=text,
-        consent=consent,
-        urgent=True,
-        private=incident.private,
-        incident=incident.id,
-        event="drill" if incident.drill else news or "alert",
-    )
-    addresses = usable(unit, contact)
-    routes = [addresses] if news else [[address] for address in addresses]
-    return [post(unit, draft, contact, route) for route in routes if route]
-
-
-def emergency_number(locale: Locale) -> str:
-    country = COUNTRIES.get(locale.country)
-    return country.emergency if country else locale.say("advice.local_number")
-
-
-def _inform(unit: Unit, incident: Incident, key: str, name: str = "", topic: str = "") -> None:
-    locale = person_of(unit, incident.person).locale
-    speech = locale.say(f"incidents.news.{key}", contact=name, emergency=emergency_number(locale))
-    # Said aloud in a room, word that someone is coming could reach whoever is doing the harm.
-    unprompted = incident.is_open and incident.trigger != "abuse"
-    tell(unit, incident.person, speech, "emergency" if unprompted else "news", incident.id + topic)

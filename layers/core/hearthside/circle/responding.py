@@ -6,7 +6,7 @@ from hearthside.accounts.households import Household, Person, person_of
 from hearthside.base.replies import Refusal
 from hearthside.base.unit import Unit
 from hearthside.base.waiting import tell
-from hearthside.circle import escalation
+from hearthside.circle import bulletins, escalation
 from hearthside.circle.contacts import Circle, Contact, phone_address
 from hearthside.circle.incidents import Incident
 from hearthside.circle.messages import Message
@@ -70,7 +70,7 @@ def view(unit: Unit, incident: Incident, contact: Contact) -> dict[str, Any]:
         "id": incident.id,
         "open": incident.is_open,
         "drill": bool(incident.drill),
-        "text": escalation.alert_text(unit, incident, locale),
+        "text": bulletins.alert_text(unit, incident, locale),
         "opened": locale.say(
             "links.opened", when=locale.moment(person.local(incident.opened)), name=incident.about
         ),

@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 from hearthside.accounts.households import Household, Person, TimeZone
 from hearthside.base.replies import Refusal, spoken
 from hearthside.base.unit import Unit
+from hearthside.circle.bulletins import emergency_number
 from hearthside.circle.check_ins import reschedule, watch_of
-from hearthside.circle.escalation import emergency_number
 from hearthside.companion.reminders import reminders_of, wait_for
 from hearthside.companion.reminders_changes import Change
 from hearthside.wording import Locale

@@ -2,7 +2,7 @@
 
 from hearthside.base.cards import note
 from hearthside.base.replies import Reply
-from hearthside.circle.escalation import emergency_number
+from hearthside.circle.bulletins import emergency_number
 from hearthside.safety.cues import cues
 from hearthside.safety.grades import EMERGENCIES, GREEN, Grade, higher
 from hearthside.safety.normalise import words_of

@@ -18,9 +18,9 @@ from hearthside.base.unit import Unit, transact
 from hearthside.base.work import log_failure
 from hearthside.circle import answers, proposals
 from hearthside.circle.alarm import trigger_of
+from hearthside.circle.bulletins import emergency_number
 from hearthside.circle.check_ins import hear
 from hearthside.circle.contacts import Circle
-from hearthside.circle.escalation import emergency_number
 from hearthside.demo.visitors import admit
 from hearthside.safety.grades import GREEN
 from hearthside.safety.grading import MAX_CHARACTERS, Grade, Source, grade, higher
