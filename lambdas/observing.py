@@ -13,7 +13,7 @@ from aws_lambda_powertools.logging.formatter import LambdaPowertoolsFormatter
 from aws_lambda_powertools.metrics import MetricUnit
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from hearthside.adapters.causes import CAUSE
+from hearthside.adapters.dynamodb import CAUSE
 from hearthside.base.work import log_failure
 
 Event = dict[str, Any]

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from aws_lambda_powertools.utilities.data_classes import CloudWatchLogsEvent, SNSEvent
 
 from hearthside.adapters.receipts import from_ses, from_sns
-from hearthside.base.store import Key
-from hearthside.circle.receipts import Receipt, Tracking, _partition, receive
+from hearthside.circle.receipts import Receipt, receive, tracking_key
 from lambdas.observing import Event, log, observed
 from lambdas.running import services, store
 
@@ -24,6 +23,6 @@ def _receipts(event: Event) -> Iterator[Receipt | None]:
 @observed
 def handler(event: Event) -> None:
     for receipt in filter(None, _receipts(event)):
-        store.follow(Key(_partition(receipt.provider_id), Tracking.sort_key("")))
+        store.follow(tracking_key(receipt.provider_id))
         receive(services, receipt)
         log.info("Receipt", extra={"provider_id": receipt.provider_id, "state": receipt.state})

@@ -6,9 +6,9 @@ from tempfile import mkdtemp
 from typing import cast
 
 from hearthside.adapters import deployed
-from hearthside.adapters.causes import CausedStore
+from hearthside.adapters.dynamodb import DynamoStore
 from lambdas.observing import measure
 
 settings = deployed.Deployed()
 services = replace(deployed.build(settings, Path(mkdtemp())), count=measure)
-store = cast(CausedStore, services.store)
+store = cast(DynamoStore, services.store)

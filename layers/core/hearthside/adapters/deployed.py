@@ -9,7 +9,6 @@ from pydantic.alias_generators import to_snake
 
 from hearthside import wiring
 from hearthside.adapters.aws import client
-from hearthside.adapters.causes import CausedStore
 from hearthside.adapters.responder import Webhook
 from hearthside.base.services import Accepted, Letter, SendFailed, Services
 from hearthside.base.store import Lane, StoreUnavailable
@@ -59,8 +58,7 @@ def build(settings: Deployed, copies: Path) -> Services:
     senders = dict(services.senders)
     if settings.responder_parameter:
         senders["responder"] = _Responder(settings.responder_parameter)
-    store = CausedStore(settings.table, settings.fleeting_table)
-    return replace(services, store=store, senders=senders, demo=settings.demo)
+    return replace(services, senders=senders, demo=settings.demo)
 
 
 def outputs(stack: str) -> dict[str, str]:

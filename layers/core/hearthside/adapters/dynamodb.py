@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from typing import Any
 
@@ -29,6 +30,9 @@ SHARDS = 16
 
 Item = dict[str, dict[str, str]]
 
+# One id from a tool call to its delivery: each row keeps that of the request which wrote it.
+CAUSE: ContextVar[str] = ContextVar("cause", default="")
+
 _LOST_A_RACE = {"ConditionalCheckFailed", "TransactionConflict"}
 
 
@@ -43,7 +47,7 @@ def _item(row: Row) -> Item:
         item |= {"shard": {"S": f"{row.lane}#{shard}"}, "due": {"N": repr(row.due)}}
     if row.expires is not None:
         item["expires"] = {"N": str(int(row.expires))}
-    return item
+    return item | ({"cause": {"S": CAUSE.get()}} if CAUSE.get() else {})
 
 
 def read_item(item: dict[str, Any]) -> Row:
@@ -135,6 +139,13 @@ class DynamoStore:
         with _connection() as db:
             for key in expired:
                 db.delete_item(TableName=self._fleeting, Key=key)
+
+    def follow(self, key: Key) -> None:
+        """Carry on under the id of whatever last wrote this row."""
+        with _connection() as db:
+            reply = db.get_item(TableName=self._table(key.sort), Key=_key(key), ConsistentRead=True)
+        if cause := reply.get("Item", {}).get("cause"):
+            CAUSE.set(cause["S"])
 
     def _table(self, sort: str) -> str:
         return self._fleeting if sort.startswith(FLEETING) else self._records

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from hearthside.base.records import Record
 from hearthside.base.services import Services
+from hearthside.base.store import Key
 from hearthside.base.unit import Unit, transact
 from hearthside.circle.contacts import Problem
 from hearthside.circle.failures import fail, mark_address
@@ -36,6 +37,10 @@ class Tracking(Record):
 
 def _partition(provider_id: str) -> str:
     return f"provider:{provider_id}"
+
+
+def tracking_key(provider_id: str) -> Key:
+    return Key(_partition(provider_id), Tracking.sort_key(""))
 
 
 def expect_receipts(unit: Unit, message: Message, provider_id: str) -> None:
