@@ -25,6 +25,11 @@ class Deployment(Settings):
     model_id: ProfileId | None = None
     host_model_id: ProfileId | None = None
     demo: bool = False
+    # For the privacy and terms pages. A function's whole environment holds 4 KB.
+    operator_name: Annotated[str, Field(max_length=100)] = ""
+    operator_contact: Annotated[str, Field(max_length=100)] = ""
+    operator_privacy: Annotated[str, Field(max_length=600)] = ""
+    operator_terms: Annotated[str, Field(max_length=600)] = ""
     # Dollars a month. A new account may spend one.
     sms_budget: Annotated[int, Field(gt=0)] = 1
     heartbeat_url: SecretStr | None = None

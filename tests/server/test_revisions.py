@@ -1,8 +1,10 @@
 """The older revisions by hand, and both eras through the official client."""
 
 import json
+import os
 
 import anyio
+import httpx2
 import mcp_types as types
 import pytest
 
@@ -130,3 +132,14 @@ async def test_the_official_client_plays_the_story(server, mode):
         "delivered",
     )
     assert message["allowed_by"] == "proposal:elicitation"
+
+
+def test_a_server_whose_encoder_will_not_load_still_answers_an_emergency(tmp_path):
+    (tmp_path / "onnxruntime.py").write_text("raise ImportError('wrong processor')")
+    path = os.pathsep.join([str(tmp_path), os.environ["PYTHONPATH"]])
+    with Server(tmp_path, env={**os.environ, "PYTHONPATH": path}) as server:
+        call = {"name": "check_situation", "arguments": {"text": "there is a fire in my kitchen"}}
+        request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+        headers = {"authorization": f"Bearer {server.demo('elder')['token']}"}
+        reply = httpx2.post(f"{server.url}/mcp", json=request, headers=headers).json()
+    assert "Anna" in reply["result"]["structuredContent"]["told"]

@@ -5,12 +5,15 @@ from importlib import import_module
 from pkgutil import walk_packages
 
 FEATURES = ("accounts", "circle", "safety", "companion", "home", "recalls")
+# The rules must still answer where onnxruntime will not load, and most commands never need it.
+_ON_FIRST_USE = {"hearthside.safety.encoder"}
 
 
 @cache
 def import_all(package: str) -> None:
     for module in walk_packages(import_module(package).__path__, f"{package}."):
-        import_module(module.name)
+        if module.name not in _ON_FIRST_USE:
+            import_module(module.name)
 
 
 def load() -> None:
