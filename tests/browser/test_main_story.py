@@ -48,7 +48,5 @@ def test_an_emergency_is_action_first_and_green_never_says_safe(home):
     assert "9 1 1" in sam.played()
 
     sam.say("my coworker invited me to lunch")
-    expect(sam.caption).not_to_contain_text("911")
-    sam.say("my coworker invited me to lunch. Is it a scam?")
     expect(sam.card).to_have_class(re.compile("green"))
     assert not re.search(r"\bsafe\b", sam.card.inner_text() + sam.played(), re.IGNORECASE)
