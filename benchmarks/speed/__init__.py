@@ -1,0 +1,1 @@
+"""How long every call takes: `python -m benchmarks.speed`."""
