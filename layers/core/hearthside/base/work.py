@@ -112,6 +112,8 @@ def _start(unit: Unit, key: Key) -> Errand[Any] | None:
         return None
     if _park_if_paused(unit, key):
         return None
+    # Due times are filed to the millisecond, and a job woken a hair early would ask for the same time again.
+    unit.now = max(unit.now, getattr(unit.load(key), "due", None) or unit.now)
     record = _release(unit, key)
     if record is None:
         unit.drop(key)  # It expired while it waited.
