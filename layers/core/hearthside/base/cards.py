@@ -45,6 +45,6 @@ def lines(*texts: str) -> list[Line]:
     return [{"text": text} for text in texts]
 
 
-def note(text: str) -> Card:
+def note(text: str, kind: str = "note") -> Card:
     """A card of one sentence."""
-    return {"kind": "note", "tone": "neutral", "title": text, "sections": [], "actions": []}
+    return {"kind": kind, "tone": "neutral", "title": text, "sections": [], "actions": []}

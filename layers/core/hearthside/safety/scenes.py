@@ -82,7 +82,7 @@ def scene_reply(
     turn: Turn, practice: Practice, said: list[str], scene: str | None = None, outcome: str | None = None
 ) -> Reply:
     question = turn.say("practice.your_turn") if scene else None
-    card = note(turn.say(f"scenes.{practice.scene}.title"))
+    card = note(turn.say(f"scenes.{practice.scene}.title"), "practice")
     card["label"] = turn.say("practice.label")
     sections: list[Section] = [
         {"style": "text", "lines": lines(*said)},
@@ -106,7 +106,7 @@ def scene_reply(
 
 def menu(turn: Turn) -> Reply:
     titles = [turn.say(f"scenes.{name}.title") for name in scenes()]
-    card = note(turn.say("practice.label"))
+    card = note(turn.say("practice.label"), "practice")
     card["actions"] = [
         Action(label=title, tool="practice_scenario", arguments={"text": title, "action": "start"})
         for title in titles

@@ -138,7 +138,7 @@ def _everyone(turn: Turn) -> Reply:
         }
         for label in labels
     ]
-    card = note(turn.say("acquaintances.title"))
+    card = note(turn.say("acquaintances.title"), "people")
     card["sections"].append({"style": "rows", "lines": rows})
     key = "acquaintances.everyone" if len(known) <= _MOST_ALOUD else "acquaintances.latest"
     speech = turn.say(key, names=turn.locale.listed(labels[:_MOST_ALOUD]))
@@ -164,7 +164,7 @@ def _facts(turn: Turn, other: Acquaintance) -> dict[str, Any]:
 
 def _card(turn: Turn, other: Acquaintance) -> Card:
     label = other.label(turn.locale)
-    card = note(label[:1].upper() + label[1:])
+    card = note(label[:1].upper() + label[1:], "person")
     if other.known:
         card["sections"].append({"style": "text", "lines": lines(_how_known(turn, other))})
     rows: list[Line] = [

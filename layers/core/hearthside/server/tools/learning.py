@@ -41,7 +41,7 @@ def get_safety_checklist(
     keys = [key for key in sentences("en") if key.startswith(f"checklists.{topic}.step")]
     steps = [turn.say(key, emergency=emergency) for key in keys]
     title = turn.say(f"checklists.{topic}.title")
-    card = note(title)
+    card = note(title, "checklist")
     card["sections"].append({"style": "steps", "lines": lines(*steps)})
     speech = spoken(turn.say("checklists.opening", title=title), *steps)
     reply = Reply(speech, {"level": "green", "checklist": topic, "items": steps}, card)
@@ -56,7 +56,7 @@ def get_safety_checklist(
 
 def _checklists(turn: Turn) -> Reply:
     titles = [turn.say(f"checklists.{topic}.title") for topic in cues("checklists").data["topics"]]
-    card = note(turn.say("checklists.all"))
+    card = note(turn.say("checklists.all"), "checklist")
     card["actions"] = [
         Action(label=title, tool="get_safety_checklist", arguments={"text": title}) for title in titles
     ]
