@@ -1,6 +1,7 @@
 """The routes that the pages use besides MCP, and the wording that they are given."""
 
 import re
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -84,3 +85,15 @@ def test_the_story_reaches_a_missed_check_in_at_any_time_of_day(world, hours):
     seconds = [step["seconds"] for step in story if step["does"] == "skip"][-1]
     assert world.http.post("/api/demo/advance", json={"seconds": seconds}, headers=headers).is_success
     assert ["missed a check-in" in message.text for message in home.messages("Anna", "sms")] == [True]
+
+
+def test_skipping_past_a_dose_that_fell_between_milliseconds_comes_to_an_end(world):
+    world.now += timedelta(microseconds=326)
+    home = world.home("parent")
+    home.device.agree("set_reminder", what="my pill", when="in ten minutes", medicine=True)
+    for seconds in (601, 2 * 86_400):
+        reply = world.http.post(
+            "/api/demo/advance", json={"seconds": seconds}, headers=bearer(home.demo.token)
+        )
+        assert reply.is_success
+    assert home.unit().now - world.now == timedelta(days=2, seconds=601)
