@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from fastapi import FastAPI, Request
 from mcp.server.transport_security import TransportSecurityMiddleware, TransportSecuritySettings
+from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -68,6 +69,7 @@ def create_app(
             app.include_router(router)
     app.add_exception_handler(StoreUnavailable, _store_down)
     app.add_exception_handler(Refusal, _refused)
+    app.add_exception_handler(ClientDisconnect, lambda request, error: Response(status_code=400))
     hosts = [urlsplit(services.public_url).netloc, *other_hosts]
     app.add_middleware(_KnownHosts, hosts=hosts, origins=[services.public_url, *other_origins])
     return app
