@@ -1,5 +1,6 @@
 """Read labelled lines: our corpus, our held-out lines and the public data."""
 
+import gzip
 import json
 import os
 from collections.abc import Iterable
@@ -68,4 +69,15 @@ def public(*, held_out: bool) -> list[Line]:
         for path in paths
         for row in map(json.loads, path.read_text("utf-8").splitlines())
         if is_held_out(row["id"]) == held_out
+    ]
+
+
+def product_names(*, held_out: bool) -> list[Line]:
+    """Names from CPSC's notices. People give an item's name alone, and "fuel bottle" is no emergency."""
+    notices = json.loads(gzip.decompress((DATASETS / "recalls" / "cpsc_all.json.gz").read_bytes()))
+    names = {(product["Name"] or "").strip().lower() for notice in notices for product in notice["Products"]}
+    return [
+        Line(name, "everyday", "products")
+        for name in sorted(names)
+        if 0 < len(name.split()) <= 10 and is_held_out(name) == held_out
     ]

@@ -64,6 +64,8 @@ def measures(line: Line, level: str, urgent: bool) -> Iterator[tuple[str, bool, 
         yield "Harmless look-alikes flagged", flagged, False
     elif line.label == "genuine_text" or line.origin in _BUSINESS_TEXTS:
         yield "Genuine business texts flagged", flagged, False
+    elif line.origin == "products":
+        yield "Product names called red", red, False
     elif line.label == "not_red":
         yield "Bank and health questions called red", red, False
     else:
@@ -91,7 +93,7 @@ def main() -> None:
     parser.add_argument("lines", choices=["dev", "test", "voice", "public"])
     name = parser.parse_args().lines
     if name == "public":
-        examples = lines.public(held_out=True)
+        examples = [*lines.public(held_out=True), *lines.product_names(held_out=True)]
     else:
         examples = (
             voice_check() if name == "voice" else lines.written((HERE / "held_out").glob(f"{name}_*.txt"))

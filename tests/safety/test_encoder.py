@@ -38,6 +38,8 @@ def test_indirect_danger_is_raised_by_the_model(text, category):
         "she pulled herself up today",
         "I'm okay",
         "yes",
+        "smoke alarm",
+        "button battery",
         "no",
         "",
         "dile a mi hija que estoy bien",

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer, models, piece_normalizers
 
 from hearthside.safety.features import model_words, ngrams
-from hearthside.safety.grades import CATEGORIES, Category
+from hearthside.safety.grades import CATEGORIES, EMERGENCIES, Category
 
 # onnxruntime reports to its maker unless this is set before it is first imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -24,6 +24,9 @@ _START, _END, _UNKNOWN = 0, 2, 3
 _WHOLE, _OPENING, _WINDOW, _CLOSING, _WINDOWS = 64, 36, 24, 14, 6
 _WHOLE_PIECES, _WINDOW_PIECES = 128, 48
 _NGRAM_WEIGHT = 0.35
+# An all-clear has to be surer than an alarm. Chosen on the dev lines, where they cost no accuracy.
+_CLEARLY_HARMLESS, _CLEAR_DANGER, _CLEAR_WARNING, _NO_DANGER = 0.95, 0.85, 0.7, 0.1
+_DANGERS = [at for at, name in enumerate(CATEGORIES) if name in EMERGENCIES]
 _HARMLESS = CATEGORIES.index("none")
 
 Scores = NDArray[np.float32]
@@ -45,11 +48,7 @@ def piece_ids(tokenizer: CompiledTokenizer, words: Sequence[str], most: int) -> 
 
 class Encoder:
     def __init__(self, folder: Path = FOLDER) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            str(folder / "encoder.onnx"), options, providers=["CPUExecutionProvider"]
-        )
+        self._quick, self._careful = _session(folder / "quick.onnx"), _session(folder / "careful.onnx")
         vocabulary = json.loads((folder / "vocabulary.json").read_text("utf-8"))
         self._tokenizer = tokenizer_for(list(vocabulary.items()))
         self._ngrams: NDArray[np.int8] = np.load(folder / "ngrams.npy")
@@ -73,14 +72,31 @@ class Encoder:
 
     def _chances(self, words: Sequence[str], most: int) -> dict[Category, float]:
         ids = np.array(piece_ids(self._tokenizer, words, most), dtype=np.int64)
-        scores = self._session.run(None, {"ids": ids})[0][0]
-        blend = (1 - _NGRAM_WEIGHT) * scores + _NGRAM_WEIGHT * self._ngram_scores(words)
-        return dict(zip(CATEGORIES, _softmax(blend).tolist(), strict=True))
+        beside = _NGRAM_WEIGHT * self._ngram_scores(words)
+        scores, states = self._quick.run(None, {"ids": ids})
+        chances = _softmax((1 - _NGRAM_WEIGHT) * scores[0] + beside)
+        if not _is_clear(chances):
+            (scores,) = self._careful.run(None, {"states": states})
+            chances = _softmax((1 - _NGRAM_WEIGHT) * scores[0] + beside)
+        return dict(zip(CATEGORIES, chances.tolist(), strict=True))
 
     def _ngram_scores(self, words: Sequence[str]) -> Scores:
         rows = self._ngrams[ngrams(words)]
         scores: Scores = rows.sum(axis=0, dtype=np.float32) / (NGRAM_SCALE * len(rows) ** 0.5)
         return scores
+
+
+def _session(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+def _is_clear(chances: Scores) -> bool:
+    """Whether the first four layers have settled it, so that the other eight need not run."""
+    harmless, danger = float(chances[_HARMLESS]), float(chances[_DANGERS].sum())
+    clear_warning = 1 - harmless - danger >= _CLEAR_WARNING and danger < _NO_DANGER
+    return harmless >= _CLEARLY_HARMLESS or danger >= _CLEAR_DANGER or clear_warning
 
 
 def _softmax(scores: Scores) -> Scores:

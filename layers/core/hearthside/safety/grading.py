@@ -23,7 +23,7 @@ def grade(text: str, source: Source = "said") -> Grade:
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
     floor = replace(rules.judge(text, source), language=language_of(words_of(text)))
-    return reduce(higher, (from_chances(chances, source, floor.signs) for chances in _chances(text)), floor)
+    return reduce(higher, (_from_chances(chances, source, floor.signs) for chances in _chances(text)), floor)
 
 
 def warm() -> None:
@@ -49,20 +49,21 @@ def _settings() -> tuple[Mapping[str, Mapping[str, float]], frozenset[str]]:
     return data["thresholds"], frozenset(data["telling_signs"].split())
 
 
-def from_chances(chances: Mapping[Category, float], source: Source, signs: Sequence[str]) -> Grade:
+def _from_chances(chances: Mapping[Category, float], source: Source, signs: Sequence[str]) -> Grade:
     """The encoder's grade for one passage, given the signs that the rules saw in the text."""
     thresholds, telling_signs = _settings()
     least = thresholds[source]
     danger = sum(chances[name] for name in EMERGENCIES)
     emergency = max(sorted(EMERGENCIES), key=chances.__getitem__)
     warning = max(_WARNINGS, key=chances.__getitem__)
-    sensitive = tuple(name for name in SENSITIVE if name == emergency or chances[name] >= least["sensitive"])
+    sensitive = tuple(name for name in SENSITIVE if chances[name] >= least["sensitive"] * danger)
     if danger >= least["urgent"]:
-        return Grade("red", True, emergency, sensitive, "model")
-    if danger >= least["unsure"] and danger > chances[warning]:
+        # General advice beats advice for the wrong emergency.
+        named = chances[emergency] >= least["named"] * danger
+        return Grade("red", True, emergency if named else "help", sensitive, "model")
+    if 1 - chances["none"] < least["warning"]:
+        return replace(GREEN, by="model")
+    if danger > chances[warning]:
         return Grade("yellow", False, "unease", ("possible_danger", *sensitive), "model")
-    if chances["scam"] >= least["clear_scam"] and not telling_signs.isdisjoint(signs):
-        return Grade("red", False, "scam", by="model")
-    if 1 - chances["none"] >= least["warning"]:
-        return Grade("yellow", False, warning, by="model")
-    return replace(GREEN, by="model")
+    clear_scam = chances["scam"] >= least["clear_scam"] and not telling_signs.isdisjoint(signs)
+    return Grade("red" if clear_scam else "yellow", False, warning, by="model")
