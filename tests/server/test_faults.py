@@ -30,10 +30,10 @@ CANCELLED = {
 
 
 @contextmanager
-def full_disk():
-    """The kernel refuses every write to a file."""
+def full_disk(room=0):
+    """The kernel refuses to write past `room` bytes of any file."""
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, before[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, before[1]))
     try:
         yield
     finally:
@@ -110,11 +110,12 @@ def test_a_page_says_that_nothing_was_saved(world, fault):
     assert press().status_code == 303
 
 
-def test_a_picture_that_does_not_fit_on_the_disk_is_refused_in_words(world):
+@pytest.mark.parametrize("room", [0, 2**20], ids=["no room", "room for the record only"])
+def test_a_picture_that_does_not_fit_on_the_disk_is_refused_in_words(world, room):
     signed = {"authorization": f"Bearer {world.home('elder').demo.token}"}
-    Image.new("RGB", (80, 60)).save(picture := BytesIO(), "PNG")
+    Image.new("RGB", (800, 600)).save(picture := BytesIO(), "PNG", compress_level=0)
     upload = partial(world.http.post, "/api/images", content=picture.getvalue(), headers=signed)
-    with full_disk():
+    with full_disk(room):
         refused = upload()
     assert refused.status_code == 503
     assert "nothing was saved or sent" in refused.text

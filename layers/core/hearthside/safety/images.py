@@ -10,6 +10,7 @@ from pydantic import AwareDatetime
 from hearthside.base.records import Scheduled, new_id
 from hearthside.base.replies import Refusal
 from hearthside.base.services import Services, Unreadable
+from hearthside.base.store import StoreUnavailable
 from hearthside.base.unit import Unit, transact
 from hearthside.base.work import Errand, log_failure, when_due
 from hearthside.safety.grading import MAX_CHARACTERS
@@ -62,7 +63,10 @@ def accept(services: Services, household: str, person: str, grant: str, content:
 
     # The record goes first: after a crash between the two, its job still finds and deletes the file.
     transact(services, household, expect)
-    services.files.write(_file(household, upload_id), content)
+    try:
+        services.files.write(_file(household, upload_id), content)
+    except OSError as error:
+        raise StoreUnavailable("the picture could not be saved") from error
     transact(services, household, start)
     return upload_id
 
