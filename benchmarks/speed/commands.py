@@ -9,6 +9,7 @@ import click
 
 from benchmarks.speed.doors import Http, Request
 from benchmarks.speed.households import RECALLS
+from benchmarks.speed.pages import EMAIL, enrol
 from benchmarks.speed.tools import SCAM
 from hearthside.cli import main
 from tests.support.running import COMMAND, Server
@@ -27,8 +28,8 @@ CASES = {
     "export": ["{household}"],
     "pair": ["{household}", "Ruth"],
     "delete": ["{household}", "--yes"],
-    "invite": ["anna@example.com"],
-    "households": ["anna@example.com"],
+    "invite": [EMAIL],
+    "households": [EMAIL],
     "client": ["Speaker", "--redirect", "https://speaker.example/callback"],
     "switch": ["demo", "on"],
     "recalls status": [],
@@ -52,6 +53,8 @@ def seconds_for(name: str, home: Home, data: Path) -> float:
         with Server(data) as server:
             Http(server.url).send(Request("GET", "/health", {}))
             return time.perf_counter() - started
+    if name == "households":
+        home.change(enrol)
     with TemporaryDirectory() as scratch:
         if name == "restore":
             home.world.services.store.back_up(Path(scratch, "saved.db"))

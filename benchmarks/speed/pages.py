@@ -40,6 +40,14 @@ _REDIRECT, _VERIFIER = "http://127.0.0.1/callback", "v" * 50
 _CLIENT = {"client_name": "Speaker", "redirect_uris": [_REDIRECT], "token_endpoint_auth_method": "none"}
 
 
+def enrol(unit: Unit) -> None:
+    """Make a demo household a real one, to which Anna can sign in."""
+    make_real(unit)
+    circle = unit.need(Circle)
+    circle.plans = [plan for plan in circle.plans if circle.contact(plan.contact)]
+    members.enrol(unit, circle.contacts[0])
+
+
 class Visitor:
     """Makes one route's request, having taken the steps that lead to it."""
 
@@ -71,12 +79,6 @@ class Visitor:
 
     @cached_property
     def session(self) -> str | None:
-        def enrol(unit: Unit) -> None:
-            make_real(unit)
-            circle = unit.need(Circle)
-            circle.plans = [plan for plan in circle.plans if circle.contact(plan.contact)]
-            members.enrol(unit, circle.contacts[0])
-
         self.home.change(enrol)
         return members.sign_in(self.services, EMAIL, members.invite(self.services, EMAIL))
 

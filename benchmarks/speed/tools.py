@@ -1,8 +1,9 @@
 """A call of each tool and resource, with whatever must have happened before it."""
 
+import random
 from collections.abc import Callable
 from datetime import timedelta
-from itertools import cycle, islice
+from itertools import product
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -15,17 +16,23 @@ from tests.support.world import Home
 SCAM = "my online friend needs $200 for a bus ticket"
 FIRE = "there is a fire in my kitchen"
 CHAT = "my grandson Leo has a cricket match on Saturday"
-_DAY = (
-    "We walked to the market this morning and bought pears.",
-    "The bus was late, so I read my library book at the stop.",
-    "My neighbour has painted her fence a lovely green.",
-    "After lunch I watered the tomatoes and wrote two letters.",
-    "There was a good programme about otters on the radio.",
+_WHEN = ("On Monday", "Yesterday", "After lunch", "This morning", "Last week", "On Sunday")
+_WHO = ("I", "we", "my neighbour", "my niece", "the gardener", "an old friend")
+_DID = (
+    "walked to the market and bought pears",
+    "read a library book at the bus stop",
+    "painted the fence a lovely green",
+    "watered the tomatoes and wrote two letters",
+    "heard a good programme about otters",
+    "made a big pot of lentil soup",
 )
 
 
 def talk(characters: int) -> str:
-    return " ".join(islice(cycle(_DAY), characters // 40))[:characters]
+    """No sentence comes twice, so none can be skipped as a repeat."""
+    sentences = [f"{when} {who} {did}." for when, who, did in product(_WHEN, _WHO, _DID)]
+    random.Random(1).shuffle(sentences)
+    return " ".join(sentences)[:characters]
 
 
 class Case(NamedTuple):
