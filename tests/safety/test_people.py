@@ -138,3 +138,9 @@ def test_the_memory_is_bounded_and_loses_nobody_who_was_chosen(home):
 
 def test_danger_comes_before_remembering(home):
     assert home.device.call("remember_person", name="Jake", text="he has a gun and is in my house")["urgent"]
+
+
+def test_the_advice_about_someone_never_met_is_not_to_ring_them(world):
+    device = world.home("independent").device
+    device.call("remember_person", name="Alex", how_known="online")
+    assert any("never met" in step for step in device.says("Alex is asking me for money")["steps"])

@@ -105,7 +105,8 @@ def _warning_outline(grade: Grade) -> _Outline:
         steps = ["paid.first", "paid.gift_card" if "gift_card" in signs else "paid.second", "paid.third"]
         said_first = ["paid.headline"]
     else:
-        particular = _existing([*(f"step.{sign}" for sign in signs), f"{name}.second"])[0]
+        unmet = ["step.online_only"] if "asked_unmet" in grade.signs else []
+        particular = _existing([*(f"step.{sign}" for sign in signs), *unmet, f"{name}.second"])[0]
         steps = [f"{name}.first", particular, f"{name}.third"]
         said_first = [
             f"{name}.{'clear' if grade.level == 'red' else 'headline'}",

@@ -23,7 +23,12 @@ def grade(text: str, source: Source = "said") -> Grade:
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
     floor = replace(rules.judge(text, source), language=language_of(words_of(text)))
-    return reduce(higher, (_from_chances(chances, source, floor.signs) for chances in _chances(text)), floor)
+    graded = reduce(
+        higher, (_from_chances(chances, source, floor.signs) for chances in _chances(text)), floor
+    )
+    if graded.urgent and "assaulted" in graded.signs and "abuse" not in graded.signs:
+        return replace(graded, signs=(*graded.signs, "abuse"))
+    return graded
 
 
 def warm() -> None:

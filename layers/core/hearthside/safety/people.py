@@ -168,4 +168,5 @@ def _notice_pattern(turn: Turn, other: Acquaintance, wishes: list[Wish]) -> None
         turn.noticed.append(say(f"{'known' if repeated or earlier else 'unmet'}.{other.known}", wish))
     clear = (repeated and (unmet or secret or wish in ("photos", "code"))) or (unmet and secret)
     category: Literal["scam", "pressure"] = "scam" if unmet and wish in _SCAMS else "pressure"
-    turn.grade = higher(turn.grade, Grade("red" if clear else "yellow", False, category))
+    signs = ("asked_unmet",) if unmet and wish == "money" else ()
+    turn.grade = higher(turn.grade, Grade("red" if clear else "yellow", False, category, signs))
