@@ -1,6 +1,7 @@
 """The store on AWS: a table of records, and one of fleeting rows with no backup or stream."""
 
 import heapq
+import time
 import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -83,11 +84,15 @@ class DynamoStore:
             for key in keys[start : start + 100]:
                 request = wanted.setdefault(self._table(key.sort), {"Keys": [], "ConsistentRead": True})
                 request["Keys"].append(_key(key))
-            while wanted:
+            for pause in (0, 0.02, 0.05, 0.1, 0.2):
+                time.sleep(pause)
                 with _connection() as db:
                     reply = db.batch_get_item(RequestItems=wanted)
                 rows += [read_item(item) for items in reply["Responses"].values() for item in items]
-                wanted = reply.get("UnprocessedKeys", {})
+                if not (wanted := reply.get("UnprocessedKeys", {})):
+                    break
+            else:
+                raise StoreUnavailable("reads are throttled")
         return {row.key: row for row in rows}
 
     def query(
