@@ -5,6 +5,7 @@ import os
 import random
 import threading
 from contextlib import suppress
+from importlib import import_module
 
 from snapshot_restore_py import register_after_restore, register_before_snapshot
 
@@ -33,6 +34,8 @@ def _load() -> None:
     for language in LANGUAGES:
         sentences(language)
     card_html()
+    # anyio would load this in the first request.
+    import_module("anyio._backends._asyncio")
     _open_recalls()
     # A collection would touch every page of the snapshot, and each page is fetched on first touch.
     gc.freeze()

@@ -33,7 +33,9 @@ def grade(text: str, source: Source = "said") -> Grade:
 
 def warm() -> None:
     """Load everything now, so that the first person to speak does not wait."""
-    grade("good morning, see www.example.com")
+    # The second is unclear enough to reach the encoder's later layers.
+    for text in ("good morning, see www.example.com", "it went a bit odd on the stairs and now I'm not sure"):
+        grade(text)
 
 
 def _chances(text: str) -> Sequence[Mapping[Category, float]]:
