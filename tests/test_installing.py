@@ -57,5 +57,8 @@ def test_an_installed_copy_serves_the_story_and_its_pages(installed, tmp_path):
             ]
             ask("tools/call", name="confirm", arguments={"yes": True, **ticket})
         assert [message["text"] for message in server.messages(demo["household"])] == [offer["message"]]
-    [model] = installed.parents[1].glob("lib/*/site-packages/hearthside/safety/model/*.onnx")
-    assert model.stat().st_size < 40_000_000
+    sizes = [
+        file.stat().st_size
+        for file in installed.parents[1].glob("lib/*/site-packages/hearthside/safety/model/*")
+    ]
+    assert 10_000_000 < sum(sizes) < 40_000_000

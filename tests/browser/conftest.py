@@ -1,6 +1,6 @@
 import shutil
 
-import httpx
+import httpx2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -16,7 +16,7 @@ def server(tmp_path_factory):
     assert STATIC.is_dir(), "Build the pages first: make pages"
     with (
         Server(tmp_path_factory.mktemp("data"), "--demo") as server,
-        httpx.Client(base_url=server.url, trust_env=False, timeout=30) as server.http,
+        httpx2.Client(base_url=server.url, trust_env=False, timeout=30) as server.http,
     ):
         yield server
 

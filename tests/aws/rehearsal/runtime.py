@@ -22,15 +22,15 @@ def stay_on_loopback(event, arguments):
 
 def bring_the_internet_here():
     """Feeds and webhooks are answered by the rehearsal's own server."""
-    for library in map(importlib.import_module, ("httpx", "httpx2")):
+    httpx2 = importlib.import_module("httpx2")
 
-        def send(transport, request, really=library.HTTPTransport.handle_request):
-            request.headers["x-outside-host"] = request.url.host
-            port = int(os.environ["AWS_ENDPOINT_URL"].rpartition(":")[2])
-            request.url = request.url.copy_with(scheme="http", host="127.0.0.1", port=port)
-            return really(transport, request)
+    def send(transport, request, really=httpx2.HTTPTransport.handle_request):
+        request.headers["x-outside-host"] = request.url.host
+        port = int(os.environ["AWS_ENDPOINT_URL"].rpartition(":")[2])
+        request.url = request.url.copy_with(scheme="http", host="127.0.0.1", port=port)
+        return really(transport, request)
 
-        library.HTTPTransport.handle_request = send
+    httpx2.HTTPTransport.handle_request = send
 
 
 class MovedDatetime(datetime.datetime):

@@ -159,6 +159,8 @@ class Server:
         except ExceptionGroup as group:
             if group.subgroup(SignedOut):
                 raise SignedOut from None
-            if group.subgroup((Unreachable, Refused, httpx2.HTTPError)):
+            if group.subgroup(Refused):
+                raise SignedOut from None  # A contact's token has none of the person's tools.
+            if group.subgroup((Unreachable, httpx2.HTTPError)):
                 raise Unreachable from None
             raise
