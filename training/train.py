@@ -27,6 +27,8 @@ NGRAM_PASSES = 6
 PUBLIC_SCREENED, PUBLIC_HARD, PUBLIC_SAMPLE = 12_000, 1200, 1000
 # A line that the encoder already knows well is shown again with this chance. This saves a third of the time.
 KNOWN_LOSS, KNOWN_CHANCE = 0.1, 0.35
+# A short pass for new lines repeats them among a sample of the rest, so that the rest is not forgotten.
+FOCUS_REPEATS, FOCUS_REPLAY = 5, 4500
 _GROUPS = torch.tensor([0 if name in EMERGENCIES else 2 if name == "none" else 1 for name in CATEGORIES])
 
 
@@ -137,6 +139,9 @@ def main() -> None:
     parser.add_argument(
         "--checkpoint", type=Path, help="saved after each pass, and resumed from if it exists"
     )
+    parser.add_argument(
+        "--focus", help="make each pass a short one for the corpus files with this in their name"
+    )
     parser.add_argument("--out", type=Path, default=FOLDER)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
@@ -155,20 +160,27 @@ def main() -> None:
         line for line in public if line.category != "none" or line.origin.endswith(("legit", "transactional"))
     ]
 
+    focus = [line for line in corpus if options.focus and options.focus in line.origin] * FOCUS_REPEATS
+    if options.focus and not focus:
+        parser.error(f"no corpus file has {options.focus} in its name")
+
     for number, rates in enumerate(zip(options.rates, options.rates[1:], strict=False)):
-        hard = tuner.hardest(dice.sample(harmless, PUBLIC_SCREENED), PUBLIC_HARD)
-        pool = [*corpus, *scarce, *hard, *dice.sample(harmless, PUBLIC_SAMPLE)]
-        order = [
-            line
-            for line in pool
-            if tuner.last_loss.get(line.text, 1) > KNOWN_LOSS or dice.random() < KNOWN_CHANCE
-        ]
+        pool = [*corpus, *scarce, *dice.sample(harmless, PUBLIC_SAMPLE)]
+        if focus:
+            order = [*focus, *dice.sample(pool, FOCUS_REPLAY)]
+        else:
+            pool += tuner.hardest(dice.sample(harmless, PUBLIC_SCREENED), PUBLIC_HARD)
+            order = [
+                line
+                for line in pool
+                if tuner.last_loss.get(line.text, 1) > KNOWN_LOSS or dice.random() < KNOWN_CHANCE
+            ]
         dice.shuffle(order)
         tuner.run(order, *rates, warm_up=number == 0)
         if options.checkpoint:
             torch.save((tuner.model.state_dict(), tuner.last_loss), options.checkpoint)
 
-    beside = train_ngrams([*corpus, *scarce, *dice.sample(harmless, 20_000)], vary, dice)
+    beside = train_ngrams([*corpus, *focus, *scarce, *dice.sample(harmless, 20_000)], vary, dice)
     export(tuner.model, beside, [*corpus, *public], options.out)
 
 
