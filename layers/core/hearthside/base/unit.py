@@ -2,11 +2,14 @@
 
 import random
 import secrets
+import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TypeVar, cast
+from weakref import WeakValueDictionary
 
 from hearthside.base.records import Clock, Record, Scheduled, kind_of
 from hearthside.base.services import Services
@@ -16,6 +19,9 @@ R = TypeVar("R", bound=Record)
 T = TypeVar("T")
 
 ATTEMPTS = 12
+QUEUE_SECONDS = 1
+
+_QUEUES: "WeakValueDictionary[str, threading.RLock]" = WeakValueDictionary()
 
 
 class Unit:
@@ -111,8 +117,12 @@ class Unit:
     def drop(self, key: Key) -> None:
         self._changes[key] = None
 
+    @property
+    def changed(self) -> bool:
+        return bool(self._changes)
+
     def commit(self) -> None:
-        if not self._changes:
+        if not self.changed:
             return
         writes = [self._write(key, record) for key, record in self._changes.items()]
         writes += [
@@ -154,13 +164,34 @@ def transact(
 
     `change` may run several times, so it must touch nothing but its unit.
     """
-    for attempt in range(ATTEMPTS):
-        unit = Unit(services, partition, None if attempt else live)
-        result = change(unit)
-        try:
-            unit.commit()
-        except Conflict:
-            time.sleep(random.random() * 0.002 * attempt**2)
-        else:
-            return result
+    unit = Unit(services, partition, live)
+    result = change(unit)
+    if not unit.changed:
+        return result
+    with _queued(partition):
+        for attempt in range(ATTEMPTS):
+            if attempt:
+                unit = Unit(services, partition)
+                result = change(unit)
+            try:
+                unit.commit()
+            except Conflict:
+                time.sleep(random.random() * 0.002 * attempt**2)
+            else:
+                return result
     raise StoreUnavailable("too many conflicting writes")
+
+
+@contextmanager
+def _queued(partition: str) -> Iterator[None]:
+    """One process's writers take turns, so that quick ones cannot beat a slow one every time.
+
+    Row versions keep the data right, so a writer that has waited too long goes ahead without its turn.
+    """
+    queue = _QUEUES.setdefault(partition, threading.RLock())
+    got_turn = queue.acquire(timeout=QUEUE_SECONDS)
+    try:
+        yield
+    finally:
+        if got_turn:
+            queue.release()
