@@ -186,24 +186,27 @@ class Scene:
             plan = plans.get(message.consent.id) if message else None
             allowed = message and plan and plan.contact == message.contact
             self.tally["without a yes"] += not (allowed and self.names[letter.address] in self.planned)
-        # Every alert ends with a provider, on its own channel or the next, unless one refused it for good
-        # or the incident was called off first.
-        accounted = {*copies, *self.refused}
-        handed_on = {(m.text, m.address.value) for m in messages.values() if m.id in accounted}
-        accounted |= {
-            m.id
-            for m in messages.values()
-            if m.state == "failed" and any((m.text, a.value) in handed_on for a in m.fallbacks)
-        }
-        lost = sum(
-            message.id not in accounted and not (message.state == "cancelled" and self.stopped)
-            for message in messages.values()
-            if message.purpose == "alert"
-        )
+        self._count_losses(list(messages.values()), {*copies, *self.refused})
+
+    def _count_losses(self, messages: list[Message], with_provider: set[str]) -> None:
+        """An alert must reach a provider, on its own channel or the next, unless it was called off first."""
+
+        def ended_well(message: Message) -> bool:
+            if message.id in with_provider or (message.state == "cancelled" and self.stopped):
+                return True
+            successors = [m for m in messages if m.id > message.id and m.address in message.fallbacks]
+            heir = next((m for m in successors if m.text == message.text), None)
+            if message.state != "failed" or heir is None:
+                return False
+            self.tally[f"alerts handed to the next channel, then {heir.state}"] += 1
+            return ended_well(heir)
+
+        lost = [f"{m.state} {m.channel}" for m in messages if m.purpose == "alert" and not ended_well(m)]
         # And until someone resolves it, everyone in the plan is asked.
-        asked = {message.to for message in messages.values() if message.id in accounted}
-        lost += len(self.planned - asked) if not self.stopped else 0
-        self.tally["lost alerts"] += lost
+        asked = {message.to for message in messages if message.id in with_provider}
+        lost += [] if self.stopped else ["never asked"] * len(self.planned - asked)
+        self.tally["lost alerts"] += len(lost)
+        self.tally.update(f"lost: {how}" for how in lost)
 
 
 class FaultyStore:

@@ -1,3 +1,4 @@
+import gc
 import logging
 import socket
 from contextlib import suppress
@@ -32,6 +33,8 @@ def serve(port: int, data: Path, demo: bool, offline: bool) -> None:
     hosts = [f"127.0.0.1:{port}", f"localhost:{port}"]
     services = replace(open_services(data, Served(url=f"http://{hosts[0]}", offline=offline)), demo=demo)
     app = create_app(services, hosts, [f"http://{host}" for host in hosts])
+    # Otherwise each full collection walks everything that was loaded, and stalls a call by 100 ms.
+    gc.freeze()
     click.echo(f"Hearthside is at {services.public_url}/ and its MCP endpoint is {services.public_url}/mcp")
     # No access log: an address may hold a link's secret.
     server = uvicorn.Server(
