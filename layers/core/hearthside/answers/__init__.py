@@ -1,4 +1,4 @@
-"""Settled safety questions, each answered from a named source. docs/answers.md explains the matching."""
+"""Settled safety questions, each answered from a named source. docs/safety.md explains the matching."""
 
 from hearthside.answers.catalogue import SettledAnswer
 from hearthside.answers.finding import find, is_plainly_asked
