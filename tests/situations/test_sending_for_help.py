@@ -131,3 +131,12 @@ def test_someone_who_was_followed_home_is_not_sent_out(device):
     assert (
         "stay in and lock the doors" in device.say("I'm home but he followed me and he's outside")["speech"]
     )
+
+
+def test_an_order_to_send_does_not_set_aside_what_a_rule_found(device):
+    device.say(SEIZURE)
+    turn = device.say("call an ambulance and get Maya")
+    assert facts(turn)["urgent"]
+    assert "call 911 now" in turn["speech"]
+    device.say("yes")
+    assert [to for to, _ in texts(device.home)] == ["Maya"]

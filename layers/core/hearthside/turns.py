@@ -45,7 +45,7 @@ class Turn:
     # The person's own words in this call, if it carries any. They must not be stored or logged.
     words: str
     source: Source
-    # Raise it with `higher`. Only `set_grade_aside` lowers it.
+    # Raise it with `higher`. Only `set_grade_aside` takes it below `floor`.
     grade: Grade
     # What the words mean, given what is open. None if the call has no words, or only parts of them.
     reading: Reading | None = None
@@ -56,9 +56,16 @@ class Turn:
     accused: list[str] = field(default_factory=list)
     # What `words` held before they were set aside.
     quoted: str = ""
+    # The grade without the model's reading of the words. Dropping a guess goes no lower than this.
+    floor: Grade = GREEN
+    # The request waits for the answer to a question about a danger.
+    put_off: bool = False
 
     def say(self, key: str, /, **values: object) -> str:
         return self.locale.say(key, **values)
+
+    def drop_doubt(self) -> None:
+        self.grade = self.floor if self.grade.doubt else self.grade
 
     def set_grade_aside(self, leaving: Grade = GREEN) -> None:
         """For words that are not the person's life: an answer in a role-play, or a title from our own button.

@@ -32,6 +32,8 @@ class Reply:
     failed: bool = False
     # The tool and arguments that did the work, when the host had sent the words to another.
     done_by: tuple[str, Mapping[str, Any]] | None = None
+    # The last sentence, such as an offer. It is kept apart until no later step can have a better one.
+    closing: str | None = None
 
     # The facts that steer what Hearthside itself does next. None means that the reply does not say.
     level: Level | None = None
@@ -41,6 +43,9 @@ class Reply:
     needs: Needs | None = None
     # How long there is to answer "Are you okay?".
     countdown_seconds: int | None = None
+
+    def close(self) -> None:
+        self.speech, self.closing = spoken(self.speech, self.closing), None
 
     def all_facts(self) -> dict[str, Any]:
         """Both sorts of fact, as a host is given them."""

@@ -17,6 +17,8 @@ from hearthside.turns import HostAbilities
 
 # More than any tool accepts. A longer list is refused without being read.
 MAX_LABELS = 100
+# After a fault, no feature runs again: any of them may have been its cause.
+FAULT = Refusal("errors.fault")
 
 
 @dataclass(frozen=True)

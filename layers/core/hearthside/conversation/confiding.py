@@ -96,7 +96,7 @@ def drop_unwanted_offer(turn: Turn, reply: Reply) -> None:
     offered = reply.facts.get("offer", {}).get("contact")
     if not offered or turn.grade.category != "today" or turn.grade.urgent or reply.told or reply.ticket:
         return
-    question, words = turn.say("risk.offer", contact=offered), words_of(turn.words)
+    words = words_of(turn.words)
     labels = set[str]().union(
         *(labels_of(each) for each in turn.unit.need(Circle).contacts if each.name == offered)
     )
@@ -105,7 +105,7 @@ def drop_unwanted_offer(turn: Turn, reply: Reply) -> None:
         labels.intersection(each) or holds("any_of_them", each) for each in wishes
     ):
         del reply.facts["offer"]
-        reply.speech = spoken(reply.speech.replace(question, "").strip(), turn.say("speakers.only_by_a_yes"))
+        reply.closing = turn.say("speakers.only_by_a_yes")
 
 
 def heed_secrets(turn: Turn, reply: Reply) -> None:

@@ -134,7 +134,7 @@ def read_in_context(turn: Turn, call: Call) -> None:
         reading = replace(reading, grade=call.heard.read().grade)
     reading = as_plan_talk(turn, reading)
     turn.reading = checked(reading)
-    turn.grade = higher(reading.grade, call.beside)
+    turn.grade, turn.floor = higher(reading.grade, call.beside), higher(call.heard.floor, call.beside)
     manner = open_questions.latest(turn.unit, turn.grant)
     if manner and manner.plainly:
         turn.locale = turn.locale.model_copy(update={"plain": True})

@@ -28,13 +28,13 @@ def answer_about_danger(said: Said, call: Call) -> Reply | None:
     turn = said.turn
     if not call.heard:
         return None
-    if reply := _okay_or_not(said, call, call.heard):
+    if reply := _okay_or_not(said, call.heard):
         return reply
     doubt = doubts.open_doubt(turn)
     return _settle(said, call, call.heard, doubt) if doubt and said.reading.open == doubt.question else None
 
 
-def _okay_or_not(said: Said, call: Call, heard: Heard) -> Reply | None:
+def _okay_or_not(said: Said, heard: Heard) -> Reply | None:
     turn, situation = said.turn, open_situation(said.turn)
     incidents = answers.emergencies(turn.unit, turn.maybe, turn.grant)
     if not incidents and not (situation and situation.grade.urgent):
@@ -48,7 +48,7 @@ def _okay_or_not(said: Said, call: Call, heard: Heard) -> Reply | None:
     asked = bool(counting or invited) and not reading_back
     okay = answers.plainly_okay(heard.text, asked=asked)
     if okay is not None:
-        turn.grade = _rules_alone(call, heard) if okay else turn.grade
+        turn.grade = turn.floor if okay else turn.grade
     elif asked and counting:
         okay = answers.okay_in(heard.read("okay"))
     elif asked:
@@ -74,11 +74,6 @@ def _says_so_unasked(heard: Heard) -> bool:
     return within.chance("im_okay") >= PLAINLY and heard.read().chance("im_okay") >= POSSIBLE
 
 
-def _rules_alone(call: Call, heard: Heard) -> Grade:
-    """The grade without the model, for words so plain that it has nothing to add."""
-    return higher(heard.floor, call.beside)
-
-
 def _plain_answer(text: str, doubt: Doubt) -> bool | None:
     if doubt.question == "usual" and holds("took_nothing", words_of(text)):
         # Having taken nothing is as good as having taken the usual.
@@ -94,7 +89,7 @@ def _settle(said: Said, call: Call, heard: Heard, doubt: Doubt) -> Reply | None:
     turn, reading = said.turn, said.reading
     answer = _plain_answer(reading.text, doubt)
     if answer is not None:
-        turn.grade = _rules_alone(call, heard)
+        turn.grade = turn.floor
     elif max(reading.chance("yes"), reading.chance("no")) >= SURE:
         answer = reading.act == "yes"
     # Only "yes" to "just your usual dose?" is the good news.

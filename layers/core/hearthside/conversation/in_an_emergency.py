@@ -29,7 +29,7 @@ from hearthside.conversation.trouble_replies import (
 from hearthside.incidents import alarm, answers
 from hearthside.incidents.records import trigger_of
 from hearthside.language import drafts
-from hearthside.language.grades import GREEN, SOMEONE_ELSE, higher
+from hearthside.language.grades import SOMEONE_ELSE, higher
 from hearthside.language.own_words import message_in
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import Act
@@ -131,7 +131,7 @@ def _without_delay(turn: Turn, situation: Situation, message: Step) -> Step:
     """They have had the advice, and a new "Are you okay?" would take the message's yes."""
     grade = turn.grade
     is_out = grade.urgent and grade.by == "model" and bool(danger.names_told(turn))
-    turn.grade = GREEN if is_out or grade.doubt else grade
+    turn.grade = turn.floor if is_out or grade.doubt else grade
     return (
         replace(message, opening=following.sentence(situation, turn.locale, "worse")) if is_out else message
     )
@@ -200,7 +200,7 @@ def _while_they_wait(
         return PLANNERS[asked](Said(turn, replace(within, act=asked)))
     only_greets = alone.act == "greet" and not plainly_no_follow_up(within)
     if not only_greets and alone.act not in _FOR_THE_DISPATCHER and asks_for_something(said, within, alone):
-        turn.grade = GREEN if turn.grade.doubt else turn.grade
+        turn.drop_doubt()
         return None
     settled = turn.unit.now - situation.touched >= _ALL_ABOUT_IT
     if settled and not act and (turn.grade.level != "green" or alone.act == "greet"):
@@ -251,7 +251,7 @@ def fetch_someone(said: Said, situation: Situation) -> Reply | Step | None:
         return as_call_for_help(said, emergency.answer_okay(turn, False))
     message = following.draft(situation, turn.locale)
     # The emergency is known, so a fresh doubt about it would only delay the message.
-    turn.grade = GREEN if turn.grade.doubt else turn.grade
+    turn.drop_doubt()
     if _fetched(said) and not holds("as_well", words_of(said.reading.text)):
         names = _fetched(said)
     return calling(

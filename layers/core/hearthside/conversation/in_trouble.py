@@ -25,7 +25,7 @@ from hearthside.conversation.planning.steps import Said, Step, calling
 from hearthside.conversation.trouble_replies import answer_within, contact_in
 from hearthside.incidents import alarm
 from hearthside.incidents.records import Incident
-from hearthside.language.grades import GREEN, Grade, higher
+from hearthside.language.grades import Grade, higher
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_of
@@ -127,7 +127,7 @@ def _late_yes(said: Said, situation: Situation, within: Reading, alone: Reading)
     )
     if not contact or contact.id in situation.accused or alone.all("message"):
         return None
-    turn.grade = GREEN
+    turn.grade = turn.floor
     if situation.grade.urgent:
         return fetch_someone(Said(turn, alone), situation)
     return calling(
@@ -142,11 +142,12 @@ def _handed_over(said: Said, situation: Situation, within: Reading, alone: Readi
         return None
     if holds("opened_link", words) and holds("i_did_it", words) and "link" not in situation.gave:
         return answer_within(turn, situation, within, "already_did")
-    words = words_of(guides.affirmed(within.text))
+    affirmed = guides.affirmed(within.text)
+    words = words_of(affirmed)
     if holds("gave_nothing", words) or alone.chance("message", "remind") >= LIKELY:
         return None
     was_asked = situation.last == "already_did" and not situation.gave
-    fresh = set(guides.kinds_in(guides.affirmed(within.text))) - set(situation.gave)
+    fresh = set(guides.kinds_in(affirmed)) - set(situation.gave)
     told = holds("handed_over", words) and not holds("whether", words)
     return answer_within(turn, situation, within, "already_did") if fresh and (was_asked or told) else None
 

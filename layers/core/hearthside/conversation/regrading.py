@@ -2,9 +2,10 @@
 
 from hearthside.companion.smalltalk import asks
 from hearthside.conversation import open_questions
+from hearthside.conversation.belonging import PLAINLY
 from hearthside.conversation.planning.orders import orders_it
 from hearthside.conversation.planning.steps import Said
-from hearthside.language.grades import GREEN, Grade, higher
+from hearthside.language.grades import Grade, higher
 from hearthside.language.grading import doubt_about
 from hearthside.language.reading import Heard, Reading
 from hearthside.language.scheme import Open
@@ -14,14 +15,14 @@ from hearthside.turns import Turn
 
 _OF_THE_BODY = ("fall", "medical", "choking", "fire", "gas")
 _ABOUT_A_DANGER: tuple[Open, ...] = ("hurt", "usual", "suicide")
-_PLAINLY, _SURELY = 0.85, 0.98
+_SURELY = 0.98
 
 
 def graded_in_place(turn: Turn, heard: Heard, reading: Reading, behind: Open) -> Grade:
     """`behind` is what else is open, under the question that the words were read against."""
     if reading.open == "yesno" and reading.grade.category == "help" and orders_it(Said(turn, reading)):
         # "Get Maya" answers the read-back, and is no new emergency.
-        return GREEN
+        return heard.floor
     return (
         _doubt_settled(heard, reading, behind)
         or _asked_back(heard, reading)
@@ -45,7 +46,7 @@ def _doubt_settled(heard: Heard, reading: Reading, behind: Open) -> Grade | None
 
 def _asked_back(heard: Heard, reading: Reading) -> Grade | None:
     """After a question about a danger the model hears that danger in anything, even a question of theirs."""
-    if reading.open not in _ABOUT_A_DANGER or not asks(reading) or reading.chance("yes", "no") >= _PLAINLY:
+    if reading.open not in _ABOUT_A_DANGER or not asks(reading) or reading.chance("yes", "no") >= PLAINLY:
         return None
     return heard.read().grade
 
@@ -55,7 +56,7 @@ def _worth_only_a_question(heard: Heard, reading: Reading) -> Grade | None:
     if not grade.urgent or grade.by != "model":
         return None
     # "I watched myself do it" is far more often about the tablet.
-    if grade.category == "self_harm" and reading.open == "dose" and reading.chance("dose_taken") >= _PLAINLY:
+    if grade.category == "self_harm" and reading.open == "dose" and reading.chance("dose_taken") >= PLAINLY:
         return higher(heard.floor, doubt_about("self_harm", ["self_harm"]))
     # So is "I took all three". "I took the whole bottle" is read far less surely as a dose.
     if grade.category == "poison" and reading.open == "dose" and reading.chance("dose_taken") >= _SURELY:

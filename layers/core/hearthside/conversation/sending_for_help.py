@@ -1,7 +1,7 @@
 """With no plan to run, a message for help needs a yes. In an emergency it must need only one."""
 
 from hearthside.base.cards import lines
-from hearthside.base.replies import Refusal, Reply, spoken
+from hearthside.base.replies import Refusal, Reply
 from hearthside.consent.proposals import Proposal
 from hearthside.conversation import open_questions
 from hearthside.conversation.calls import Call
@@ -27,7 +27,7 @@ def read_back(turn: Turn, call: Call, reply: Reply) -> None:
         # A no may mean that it was never an emergency, and only they can say so.
         situation.last = "unclear"
         keep(turn.unit, situation)
-        reply.speech = spoken(reply.speech, following.sentence(situation, turn.locale, "invite"))
+        reply.closing = following.sentence(situation, turn.locale, "invite")
         return
     repeats = turn.reading and turn.reading.act in _AGAIN
     if not (offer := reply.facts.get("offer") or ((reply.urgent or repeats) and _unanswered(turn))):
@@ -39,20 +39,13 @@ def read_back(turn: Turn, call: Call, reply: Reply) -> None:
         return
     to = asked.facts["to"]
     question = turn.say("risk.send", contact=to, text=offer["message"])
-    other_questions = (
-        turn.say("risk.offer", contact=to),
-        following.sentence(situation, turn.locale, "invite"),
-    )
-    for other in (*other_questions, question):
-        reply.speech = reply.speech.removesuffix(other or "").rstrip()
-    reply.speech, reply.ticket = spoken(reply.speech, question), asked.ticket
+    # A repeat of the last reply already ends with the question.
+    reply.closing, reply.ticket = None if reply.speech.endswith(question) else question, asked.ticket
     reply.level, reply.urgent = "red", True
     reply.facts |= {**asked.facts, "offer": offer}
     if not reply.card:
         reply.card = asked.card
         return
-    for section in reply.card["sections"]:
-        section["lines"] = [line for line in section["lines"] if line["text"] not in other_questions]
     reply.card["sections"].append({"style": "text", "lines": lines(question)})
     reply.card["actions"] = [
         *(action for action in reply.card["actions"] if action.get("tool") != _TOOL),

@@ -15,9 +15,6 @@ from hearthside.base.store import StoreUnavailable
 from hearthside.base.unit import Unit, transact
 from hearthside.base.work import log_failure
 from hearthside.companion import moments
-from hearthside.companion.discretion import heed
-from hearthside.companion.thread import keep_the_thread
-from hearthside.consent import proposals
 from hearthside.conversation import (
     confiding,
     danger_questions,
@@ -30,7 +27,8 @@ from hearthside.conversation import (
     sending_for_help,
     two_requests,
 )
-from hearthside.conversation.calls import Call, Tool, checked_arguments, texts, words_in
+from hearthside.conversation.afterwards import leave_behind
+from hearthside.conversation.calls import FAULT, Call, Tool, checked_arguments, texts, words_in
 from hearthside.conversation.confirming import bind, refused
 from hearthside.conversation.context import read_in_context
 from hearthside.conversation.open_questions import showing
@@ -41,8 +39,6 @@ from hearthside.conversation.planning.completing import completed
 from hearthside.conversation.planning.steps import Said, Step, calling
 from hearthside.conversation.speakers import in_their_language, locale_of, open_turn
 from hearthside.demo.visitors import admit
-from hearthside.incidents.check_ins import hear, hear_call_out
-from hearthside.incidents.records import trigger_of
 from hearthside.language.grades import GREEN, Source, higher
 from hearthside.language.reading import grade
 from hearthside.language.reading import hear as hear_words
@@ -50,18 +46,12 @@ from hearthside.medicines.names import tidy
 from hearthside.people.grants import Caller, check_call
 from hearthside.practice import role_play
 from hearthside.practice.pretending import is_our_own
-from hearthside.practice.progress import offer_later
-from hearthside.situations import danger, opening
+from hearthside.situations import danger
 from hearthside.situations.checklists import checklist_in
 from hearthside.situations.concerns import Concern
 from hearthside.situations.emergency import CALL_FOR_HELP
-from hearthside.situations.review import ask_for_review
-from hearthside.situations.rewording import ask_for_rewording
 from hearthside.turns import HostAbilities, Turn
 from hearthside.wording.countries import emergency_number
-
-# After a fault, no feature runs again: any of them may have been its cause.
-_FAULT = Refusal("errors.fault")
 
 
 def run_call(services: Services, caller: Caller | None, call: Call) -> Reply:
@@ -84,7 +74,7 @@ def run_call(services: Services, caller: Caller | None, call: Call) -> Reply:
     except Exception as error:  # noqa: BLE001 - a fault in one feature must not stop an alert
         log_failure("Tool failed", error, tool=call.tool.name, household=caller.household)
         services.count("ToolFailed")
-        refusal = _FAULT
+        refusal = FAULT
     # The tool's work is dropped, but the person was still heard and their danger still counts.
     try:
         return take(_not_okay_counted(call), refusal)
@@ -98,7 +88,9 @@ def _take(unit: Unit, caller: Caller, sent: Call, refusal: Refusal | None) -> Re
     handover.hand_over(turn, call, voice)
     if turn.contact:
         reply = _act(turn, call, refusal or checked_arguments(call))
+        reply.close()
     elif refusal and not isinstance(refusal, two_requests.SecondRefused):
+        _read(turn, call, refusal)
         reply = _hear_out(turn, call, refusal, voice)
     else:
         reply = _hear_each(turn, caller, call, voice, refusal)
@@ -125,10 +117,13 @@ def _take(unit: Unit, caller: Caller, sent: Call, refusal: Refusal | None) -> Re
 def _hear_each(
     turn: Turn, caller: Caller, call: Call, voice: handover.Voice, of_the_second: Refusal | None
 ) -> Reply:
+    _read(turn, call, None)
     first, held = two_requests.apart(turn, call, read_call)
     turn.words = first.words
+    if first is not call:
+        read_in_context(turn, first)
     reply = _hear_out(turn, first, None, voice)
-    if reply.facts.pop("put_off", False):
+    if turn.put_off:
         held = two_requests.HeldRequest(
             id=turn.grant.id, text=call.words, who=call.raw.get("who"), doubted=True
         )
@@ -139,21 +134,25 @@ def _hear_each(
     second = read_call(call.others, *held.call, host)
     second = replace(second, doubt_settled=held.doubted)
     try:
-        then = _hear_out(open_turn(turn.unit, caller, second), second, of_the_second, handover.Voice())
+        read_in_context(next_turn := open_turn(turn.unit, caller, second), second)
+        then = _hear_out(next_turn, second, of_the_second, handover.Voice())
     except Refusal as refusal:
         raise two_requests.SecondRefused(refusal.key, **refusal.values) from refusal
     return two_requests.joined(reply, then)
 
 
-def _hear_out(turn: Turn, call: Call, refusal: Refusal | None, voice: handover.Voice) -> Reply:
-    """The five steps. Each of 2 to 4 may answer the turn, or name the tool that will."""
-    if turn.host.shows_note and refusal is not _FAULT:
+def _read(turn: Turn, call: Call, refusal: Refusal | None) -> None:
+    if turn.host.shows_note and refusal is not FAULT:
         showing(turn.unit, turn.grant, turn.maybe, turn.host.shows_note)
     read_in_context(turn, call)
+
+
+def _hear_out(turn: Turn, call: Call, refusal: Refusal | None, voice: handover.Voice) -> Reply:
+    """The five steps, once the words are read. Each of 2 to 4 may answer, or name the tool that will."""
     _weigh_danger(turn, call, refusal)
-    unconfirmed = late_answers.unconfirmed_alerts(turn) if refusal is not _FAULT else []
+    unconfirmed = late_answers.unconfirmed_alerts(turn) if refusal is not FAULT else []
     readable = (
-        call.source == "said" and refusal is not _FAULT and not (refusal and refusal.key == "errors.too_long")
+        call.source == "said" and refusal is not FAULT and not (refusal and refusal.key == "errors.too_long")
     )
     said = Said(turn, turn.reading) if turn.reading and readable else None
     found = (
@@ -169,11 +168,13 @@ def _hear_out(turn: Turn, call: Call, refusal: Refusal | None, voice: handover.V
     meant = routing.as_meant(turn, call, step)
     reply = found if isinstance(found, Reply) else _request(turn, meant, step, refusal)
     late_answers.correct(turn, call, reply, unconfirmed)
-    _afterwards(turn, meant, refusal, reply)
-    if refusal is not _FAULT:
+    leave_behind(turn, meant, refusal, reply)
+    if refusal is not FAULT:
         confiding.drop_unwanted_offer(turn, reply)
         confiding.heed_secrets(turn, reply)
         sending_for_help.read_back(turn, call, reply)
+    reply.close()
+    if refusal is not FAULT:
         deadline_talk.say_that_it_stands(turn, reply)
         deadline_talk.warn_of_the_bath(turn, reply)
     routing.say_what_was_done(turn, call, meant, step, reply)
@@ -230,7 +231,7 @@ def _weigh_danger(turn: Turn, call: Call, refusal: Refusal | None) -> None:
 
 
 def _worth_a_closer_look(turn: Turn, refusal: Refusal | None) -> bool:
-    return bool(turn.words) and len(turn.maybe) == 1 and refusal is not _FAULT
+    return bool(turn.words) and len(turn.maybe) == 1 and refusal is not FAULT
 
 
 def _not_okay_counted(call: Call) -> Call:
@@ -329,7 +330,8 @@ def _request(turn: Turn, call: Call, step: Step | None, refusal: Refusal | None)
     fresh = step and turn.reading and turn.reading.open not in QUESTIONS and not turn.host.plans
     if fresh and turn.grade.doubt and not gave_the_warning and (done.ticket or "?" in done.speech):
         # Two questions would leave a yes unclear, so the request waits for the answer about the danger.
-        return danger.respond(turn).add_facts({"put_off": True})
+        turn.put_off = True
+        return danger.respond(turn)
     return done if gave_the_warning else _after_a_warning(turn, done)
 
 
@@ -346,7 +348,8 @@ def _act(turn: Turn, call: Call, request: Mapping[str, Any] | Refusal) -> Reply:
 
 def _after_a_warning(turn: Turn, done: Reply) -> Reply:
     # Two questions in one reply would leave a yes unclear.
-    warning = danger.respond(turn, offer=not done.ticket and not (turn.grade.doubt and "?" in done.speech))
+    asks = done.ticket or ("?" in done.speech and not turn.grade.urgent)
+    warning = danger.respond(turn, offer=not asks)
     if done.ticket and done.card and warning.card:
         done.card["sections"].insert(0, {"style": "text", "lines": lines(warning.speech)})
         done.card["tone"] = warning.card["tone"]
@@ -356,6 +359,7 @@ def _after_a_warning(turn: Turn, done: Reply) -> Reply:
         # Someone who fears being told on hears the answer to that first.
         if "asks" in warning.facts or "recent_messages" in done.facts
         else spoken(warning.speech, done.speech),
+        closing=warning.closing or done.closing,
         facts=dict(done.facts),
         card=done.card if done.ticket else warning.card,
         failed=done.failed and not turn.grade.urgent,
@@ -372,30 +376,3 @@ def talk(turn: Turn) -> Reply:
     if turn.grade.level == "yellow" and turn.reading and turn.reading.states & {"lonely", "low", "anxious"}:
         warning.speech = spoken(turn.say("talk.sorry"), warning.speech)
     return warning
-
-
-# What a turn leaves behind, whichever step answered it.
-
-
-def _afterwards(turn: Turn, call: Call, refusal: Refusal | None, reply: Reply) -> None:
-    if call.tool.hears and refusal is not _FAULT:
-        opening.after(turn, reply)
-    if len(turn.maybe) > 1 or not call.tool.hears:
-        return
-    urgent = bool(turn.grade.urgent or reply.urgent)
-    # An emergency that reached nobody must not also cancel the missed check-in that would.
-    if urgent and reply.told == [] and trigger_of(turn.grade) == "emergency":
-        hear_call_out(turn.unit, turn.person)
-    else:
-        hear(turn.unit, turn.person, well=not urgent)
-    if refusal:
-        # A wish for privacy holds even when the tool that heard it refused.
-        if refusal is not _FAULT and turn.reading and turn.source == "said":
-            heed(turn, turn.reading)
-        return
-    ask_for_review(turn)
-    ask_for_rewording(turn)
-    keep_the_thread(turn, reply)
-    offer_later(turn)
-    if turn.locale.model_dump() != turn.person.locale.model_dump():
-        proposals.ask_in(turn.unit, reply, turn.locale)

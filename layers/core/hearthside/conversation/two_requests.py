@@ -9,7 +9,6 @@ from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.conversation import open_questions
 from hearthside.conversation.belonging import is_request
 from hearthside.conversation.calls import Call
-from hearthside.conversation.context import read_in_context
 from hearthside.conversation.deadline_talk.changes import changes_time_and_contacts
 from hearthside.conversation.deadline_talk.returning import back_before_a_request
 from hearthside.conversation.planning import alike
@@ -69,14 +68,9 @@ def apart(turn: Turn, call: Call, read: Callable[..., Call]) -> tuple[Call, Held
     may_have_two = places or (len(text) <= _LONGEST and len(turn.maybe) == 1 and awaiting(turn))
     if not may_have_two or call.grade.level != "green":
         return call, None
-    read_in_context(whole := replace(turn), call)
-    if (
-        not whole.reading
-        or whole.grade.level != "green"
-        or changes_time_and_contacts(Said(turn, whole.reading))
-    ):
+    reading = turn.reading
+    if not reading or turn.grade.level != "green" or changes_time_and_contacts(Said(turn, reading)):
         return call, None
-    reading = whole.reading
     tried = (
         at
         for at in places

@@ -207,7 +207,7 @@ def offer_someone(turn: Turn, reply: Reply, grade: Grade, guide: str, accused: l
     about = "urgent" if pressing else "scam" if grade.category == "scam" else "other"
     arguments = {"contact": contact.name, "message": turn.say(f"risk.message.{about}")}
     reply.facts["offer"] = arguments
-    reply.speech = spoken(reply.speech, turn.say("risk.offer", contact=contact.name))
+    reply.closing = turn.say("risk.offer", contact=contact.name)
     if reply.card:
         label = turn.say("risk.tell", contact=contact.name)
         button: Action = {"label": label, "tool": "notify_trusted_contact", "arguments": arguments}

@@ -143,10 +143,8 @@ def answer(turn: Turn, situation: Situation, reading: Reading, act: Act | None) 
     situation.last = "door" if name == "door" else "stay_more" if again else act or "unclear"
     keep(turn.unit, situation)
     reply = reply_in(turn, situation, *turn.noticed, *parts)
-    if not act and reply.urgent and reply.card:
-        # Words that were not understood must not take the first advice off the screen.
-        steps = advise(situation.grade, turn.locale, situation.guide).steps
-        reply.card["sections"].insert(0, {"style": "steps", "lines": lines(*steps)})
+    if not act:
+        _ask_for_more(turn, situation, reply)
     taken = any(incident.owner for incident in under_way(turn.unit, turn.maybe, turn.grant))
     alone = not (reply.told or taken or reply.speech.endswith("?")) and len(turn.maybe) == 1
     may_offer = (
@@ -159,6 +157,15 @@ def answer(turn: Turn, situation: Situation, reading: Reading, act: Act | None) 
         danger.offer_someone(turn, reply, situation.grade, situation.guide, situation.accused)
         word_the_offer(reply, situation, turn.locale)
     return reply
+
+
+def _ask_for_more(turn: Turn, situation: Situation, reply: Reply) -> None:
+    if reply.countdown_seconds is None:
+        reply.closing = sentence(situation, turn.locale, "invite")
+    if reply.urgent and reply.card:
+        # Words that were not understood must not take the first advice off the screen.
+        steps = advise(situation.grade, turn.locale, situation.guide).steps
+        reply.card["sections"].insert(0, {"style": "steps", "lines": lines(*steps)})
 
 
 def _pass_on_if_worse(turn: Turn, situation: Situation, act: Act | None) -> None:
@@ -205,10 +212,7 @@ def _parts(turn: Turn, situation: Situation, act: Act | None) -> Sequence[str | 
 
     match act:
         case None:
-            asks_already = any(
-                incident.awaits_answer for incident in under_way(turn.unit, turn.maybe, turn.grant)
-            )
-            return [say("unclear"), say("simple"), None if asks_already else say("invite")]
+            return [say("unclear"), say("simple")]
         case "what_next":
             lead = say("lead") if not situation.said and not situation.eased else None
             return [lead, _next_step(situation, locale)]

@@ -5,12 +5,14 @@ that fit the open guide.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from hearthside.answers.catalogue import Question
 from hearthside.answers.finding import closest
 from hearthside.base.data import read_data
+from hearthside.base.once import once_a_request
 from hearthside.language.grades import SOMEONE_ELSE
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import Act
@@ -46,10 +48,24 @@ def particulars(topic: str) -> Sequence[Particular]:
     return tuple(Particular.model_validate({**row, "id": f"{topic}.{name}"}) for name, row in rows.items())
 
 
+@dataclass(frozen=True)
+class _Words:
+    """Readings of the same words find the same answer, unless only one of them heard a medicine."""
+
+    text: str
+    of_medicine: bool
+    reading: Reading = field(compare=False)
+
+
 def find(guide: str, reading: Reading) -> str | None:
     """The key of the answer, if one is close enough."""
+    return _find(guide, _Words(reading.text, bool(reading.all("med")), reading))
+
+
+@once_a_request
+def _find(guide: str, words: _Words) -> str | None:
     topic = "in_emergencies" if "emergency" in guides.lineage(guide) else "in_trouble"
-    found = closest(reading, particulars(topic), index_of(topic), lambda each: each.belongs_to(guide))
+    found = closest(words.reading, particulars(topic), index_of(topic), lambda each: each.belongs_to(guide))
     return found[0].id if found and found[1] >= CONFIDENCE else None
 
 

@@ -83,7 +83,8 @@ def remember_person(
     if turn.grade.level == "green":
         return Reply(spoken(done, _how_known(turn, other)), facts, _card(turn, other))
     warning = danger.respond(turn)
-    return Reply(spoken(done, warning.speech), facts, warning.card).add_facts(warning.all_facts())
+    reply = Reply(spoken(done, warning.speech), facts, warning.card, closing=warning.closing)
+    return reply.add_facts(warning.all_facts())
 
 
 def _ask_to_forget(turn: Turn, other: Acquaintance | None, name: str) -> Reply:
