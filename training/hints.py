@@ -16,7 +16,7 @@ def examples(collection: Collection) -> list[tuple[str, str]]:
     """Each remark with its label."""
     text = (HERE / f"{collection}.txt").read_text("utf-8")
     sections = (part.splitlines() for part in text.split("## ")[1:])
-    return [(label, remark) for label, *remarks in sections for remark in remarks]
+    return [(label, remark) for label, *remarks in sections for remark in remarks if remark]
 
 
 def source(collection: Collection) -> str:
