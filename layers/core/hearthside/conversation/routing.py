@@ -29,6 +29,7 @@ _SUBJECT_OF = {
     "check_item": "home", "get_safety_plan": "home", "update_home": "home", "order_supplies": "home",
     "manage_reminders": "reminders", "get_safety_checklist": "advice",
 }  # fmt: skip
+# How sure the model must be of a request before it overrules the tool that the host chose.
 _OVERRULES_A_CHECK, _OVERRULES_A_TOOL = 0.8, 0.95
 
 
