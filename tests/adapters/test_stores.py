@@ -118,12 +118,44 @@ def test_every_store_has_the_same_limits(store, rows):
         store.commit([put(each) for each in rows])
 
 
-def test_deleted_words_leave_no_trace_on_disk(tmp_path):
-    store, words = SqliteStore(tmp_path), row("fleeting#a", body="the marmalade secret")
-    store.commit([put(words)])
-    assert [file.name for file in tmp_path.iterdir() if b"marmalade" in file.read_bytes()] == ["fleeting.db"]
-    store.commit([Write("delete", words.key, 1)])
-    assert not [file for file in tmp_path.iterdir() if b"marmalade" in file.read_bytes()]
+@pytest.mark.parametrize(
+    "remove",
+    [
+        lambda store: store.commit([Write("delete", Key("home", "fleeting#a"), 1)]),
+        lambda store: store.commit([put(row("fleeting#a", version=2), expected=1)]),
+        lambda store: store.purge(150),
+    ],
+    ids=["deleted", "replaced", "expired"],
+)
+def test_words_that_are_gone_leave_no_trace_on_disk(tmp_path, remove):
+    def holding_them():
+        return {file.stem for file in tmp_path.iterdir() if b"marmalade" in file.read_bytes()}
+
+    store = SqliteStore(tmp_path)
+    store.commit([put(row("fleeting#a", body="the marmalade secret", expires=100.0))])
+    assert holding_them() == {"fleeting"}
+    remove(store)
+    assert not holding_them()
+
+
+def test_an_alert_does_not_queue_behind_ordinary_writes(tmp_path):
+    store = SqliteStore(tmp_path, wait_seconds=0.01)
+    alert = row("live#alert", due=1.0)
+    with store._ordinary:
+        store.commit([put(alert._replace(priority="urgent"))])
+        with pytest.raises(StoreUnavailable):
+            store.commit([put(row("kept#a"))])
+    assert store.query("home", "") == [alert]
+
+
+def test_writes_in_bulk_wait_for_the_disk_once_at_the_end(tmp_path):
+    store, statements = SqliteStore(tmp_path), []
+    store._idle[0].set_trace_callback(statements.append)
+    with store.in_bulk():
+        for sort in ("kept#a", "kept#b"):
+            store.commit([put(row(sort))])
+    waits = [each.rpartition("=")[2] for each in statements if "main.synchronous" in each]
+    assert waits == ["NORMAL", "NORMAL", "FULL"]
 
 
 def test_a_locked_database_is_unavailable_and_recovers(tmp_path):

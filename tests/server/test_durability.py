@@ -19,5 +19,7 @@ def test_only_the_time_last_heard_may_be_lost_to_a_power_cut(world, tool, argume
     for db in store._idle:
         db.set_trace_callback(statements.append)
     assert not home.device.call(tool, **arguments).failed
-    waits = [statement.rpartition("=")[2] for statement in statements if "synchronous" in statement]
-    assert waits == ["FULL" if vital else "NORMAL"]
+    waits = [statement for statement in statements if "synchronous" in statement]
+    assert waits == [
+        f"PRAGMA {file}.synchronous={'FULL' if vital else 'NORMAL'}" for file in ("main", "fleeting")
+    ]

@@ -54,7 +54,9 @@ def restore(services: Services, copies: Sequence[Saved]) -> Counter[str]:
 
 
 def _points_to(row: Row, households: set[str]) -> bool:
-    return not is_lasting(row.key.sort) and not households.isdisjoint(_ID.findall(f"{row.key} {row.body}"))
+    if not households or is_lasting(row.key.sort):
+        return False
+    return not households.isdisjoint(_ID.findall(f"{row.key} {row.body}"))
 
 
 def _merge_patiently(services: Services, partition: str, saved: list[Row]) -> str:
@@ -112,18 +114,19 @@ def _merge(services: Services, partition: str, saved: list[Row]) -> str:
         and not (sort in newest and any(belongs_to(row, person) for person in gone))
     }
     if _HOUSEHOLD in newest and _HOUSEHOLD in merged:
-        merged = _resumed(services, partition, merged, sound, whole=not home)
+        back = [row for sort, row in merged.items() if sort in newest and row is not sound.get(sort)]
+        merged = _resumed(services, partition, merged, back, whole=not home)
     _write(services, present, merged)
     return "kept" if home else "restored"
 
 
 def _resumed(
-    services: Services, partition: str, merged: dict[str, Row], sound: dict[str, Row], *, whole: bool
+    services: Services, partition: str, merged: dict[str, Row], back: list[Row], *, whole: bool
 ) -> dict[str, Row]:
     """Work is brought up to the present before it is stored, where a running server would find it."""
     unit = Unit(services, partition, [row for sort, row in merged.items() if sort.startswith("live#")])
-    back = [row for sort, row in merged.items() if row is not sound.get(sort) and kind_name(sort) in KINDS]
-    resume(unit, [record for row in back if _readable(row) and (record := unit.load_row(row))], whole=whole)
+    known = (row for row in back if kind_name(row.key.sort) in KINDS)
+    resume(unit, [record for row in known if (record := unit.load_row(row))], whole=whole)
     writes = [write for write in unit.writes() if write.key.partition == partition]
     dropped = {write.key.sort for write in writes if write.action == "delete"}
     changed = {write.key.sort: write.row for write in writes if write.row}

@@ -3,8 +3,9 @@
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ FLEETING_DATABASE = "fleeting.db"
 MIN_FREE_BYTES = 5_000_000
 # A second copy of each lasting record, from which a restore learns what was decided after its backup.
 DECISIONS = "decisions.sqlite"
+_FILES = ("main", "fleeting", "decisions")
 
 # Writers wait while a log is emptied, so a long reader is not waited for. The next sweep tries again.
 _SCRUB_WAIT_MS = 100
@@ -49,6 +51,10 @@ def _table(sort: str) -> str:
 def _row(values: tuple[Any, ...]) -> Row:
     partition, sort, version, body, due, lane, expires = values
     return Row(Key(partition, sort), version, body, due, lane, expires)
+
+
+def _removes_words(write: Write) -> bool:
+    return write.key.sort.startswith(FLEETING) and write.action != "check" and write.expected is not None
 
 
 def _keep_private(file: Path) -> None:
@@ -98,10 +104,12 @@ class SqliteStore:
         self._idle: list[sqlite3.Connection] = []
         # SQLite's own wait for a busy file sleeps in coarse steps; threads of one process queue here.
         self._writing = threading.Lock()
+        # Ordinary writers queue here first, so that an alert waits for only one of them.
+        self._ordinary = threading.Lock()
+        self._in_bulk = False
         with self._connection() as db:
-            for name in ("main", "decisions"):
+            for name in _FILES:
                 db.executescript(f"PRAGMA {name}.journal_mode=WAL;" + _SCHEMA.format(db=name))
-            db.executescript(_SCHEMA.format(db="fleeting"))
 
     def get(self, keys: Sequence[Key]) -> dict[Key, Row]:
         with self._connection() as db:
@@ -128,18 +136,25 @@ class SqliteStore:
 
     def commit(self, writes: Sequence[Write]) -> None:
         check_limits(writes)
-        if not self._writing.acquire(timeout=self._wait_seconds):
-            raise StoreUnavailable("database is busy")
-        try:
-            with self._connection() as db, db:
-                db.execute(f"PRAGMA main.synchronous={'FULL' if any(w.vital for w in writes) else 'NORMAL'}")
-                db.execute("BEGIN IMMEDIATE")
+        urgent = any(write.row and write.row.priority == "urgent" for write in writes)
+        with self._holding([self._writing] if urgent else [self._ordinary, self._writing]):
+            with self._transaction(durable=not self._in_bulk and any(w.vital for w in writes)) as db:
                 for write in writes:
                     self._apply(db, write)
             if any(kind_name(write.key.sort) == Deletion.kind for write in writes):
-                self._scrub()
+                self._scrub(*_FILES)
+            elif any(map(_removes_words, writes)):
+                self._scrub("fleeting")
+
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """Wait for the disk once, at the end. A power cut before then undoes only the latest commits."""
+        self._in_bulk = True
+        try:
+            yield
         finally:
-            self._writing.release()
+            self._in_bulk = False
+        self._touch(durable=True)
 
     def due(self, lane: Lane, until: float, limit: int) -> list[Due]:
         sql = "SELECT due, partition, sort FROM main.rows WHERE lane=? AND due<=? ORDER BY due LIMIT ?"
@@ -147,31 +162,52 @@ class SqliteStore:
             return [Due(at, Key(*key)) for at, *key in db.execute(sql, (lane, until, limit))]
 
     def purge(self, now: float) -> None:
-        with self._connection() as db:
-            for table in ("fleeting.rows", "main.rows", "decisions.rows"):
-                db.execute(f"DELETE FROM {table} WHERE expires<=?", (now,))
-        self._scrub()
+        # A log cannot be emptied while it is being written to.
+        with self._holding([self._writing]):
+            with self._connection() as db:
+                for table in ("fleeting.rows", "main.rows", "decisions.rows"):
+                    db.execute(f"DELETE FROM {table} WHERE expires<=?", (now,))
+            self._scrub(*_FILES)
 
     def check_writable(self) -> None:
         if shutil.disk_usage(self._folder).free < MIN_FREE_BYTES:
             raise StoreUnavailable("the disk is full")
-        with self._connection() as db, db:
-            db.execute("PRAGMA main.synchronous=NORMAL")
-            db.execute("BEGIN IMMEDIATE")
-            # This writes a page and changes nothing.
-            db.execute("PRAGMA main.user_version=0")
+        self._touch(durable=False)
 
     def back_up(self, file: Path) -> None:
         file.touch(mode=0o600, exist_ok=False)
         with self._connection() as db:
             db.execute("VACUUM main INTO ?", (str(file),))
 
-    def _scrub(self) -> None:
+    def _touch(self, *, durable: bool) -> None:
+        """Write a page and change nothing."""
+        with self._transaction(durable=durable) as db:
+            db.execute("PRAGMA main.user_version=0")
+
+    @contextmanager
+    def _holding(self, locks: Sequence["threading.Lock"]) -> Iterator[None]:
+        deadline = time.monotonic() + self._wait_seconds
+        with ExitStack() as held:
+            for lock in locks:
+                if not lock.acquire(timeout=max(deadline - time.monotonic(), 0)):
+                    raise StoreUnavailable("database is busy")
+                held.callback(lock.release)
+            yield
+
+    @contextmanager
+    def _transaction(self, *, durable: bool) -> Iterator[sqlite3.Connection]:
+        with self._connection() as db, db:
+            for name in ("main", "fleeting"):
+                db.execute(f"PRAGMA {name}.synchronous={'FULL' if durable else 'NORMAL'}")
+            db.execute("BEGIN IMMEDIATE")
+            yield db
+
+    def _scrub(self, *files: str) -> None:
         """Empty the write-ahead logs, which hold each earlier state of a page, deleted words and all."""
         with suppress(StoreUnavailable), self._connection() as db:
             db.execute(f"PRAGMA busy_timeout={_SCRUB_WAIT_MS}")
             try:
-                for name in ("main", "decisions"):
+                for name in files:
                     db.execute(f"PRAGMA {name}.wal_checkpoint(TRUNCATE)").fetchall()
             finally:
                 db.execute(f"PRAGMA busy_timeout={int(self._wait_seconds * 1000)}")
@@ -192,7 +228,6 @@ class SqliteStore:
         db = sqlite3.connect(
             self._folder / DATABASE, timeout=self._wait_seconds, isolation_level=None, check_same_thread=False
         )
-        # The fleeting file keeps a rollback journal: a write-ahead log would hold deleted words.
         db.execute("ATTACH ? AS fleeting", (str(self._folder / FLEETING_DATABASE),))
         db.execute("ATTACH ? AS decisions", (str(self._folder / DECISIONS),))
         db.executescript(

@@ -35,6 +35,7 @@ class Row(NamedTuple):
     lane: Lane = "urgent"
     expires: float | None = None
     # Only a store that feeds queues keeps this. If it is None, the lane chooses the queue.
+    # A store with one writer lets an urgent row's commit go first.
     priority: Priority | None = None
 
 

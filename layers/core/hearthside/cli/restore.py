@@ -34,6 +34,7 @@ def restore(backup: str, data: Path) -> None:
                 files.enter_context(closing(_opened(file))) for file in (Path(backup), data / DECISIONS)
             ]
             unheard_of = not copies[1].partitions()
+            files.enter_context(services.store.in_bulk())
         else:
             from hearthside.adapters.dynamodb import SavedTable
 
