@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TypeVar, cast
 from weakref import WeakValueDictionary
@@ -24,17 +25,34 @@ LONGEST_PAUSE = 0.4
 _QUEUES: "WeakValueDictionary[str, threading.RLock]" = WeakValueDictionary()
 
 
+@dataclass
+class Reads:
+    """What has come from the store, so that nothing is asked for twice. None marks a row that is absent."""
+
+    rows: dict[Key, Row | None] = field(default_factory=dict)
+    queries: set[tuple[Key, int | None, bool]] = field(default_factory=set)
+
+
 class Unit:
     """Reads see this unit's own writes. `partition` is a household's id, or a name such as "recalls".
 
     The few records that are found from outside a household pass a `partition` of their own.
     """
 
-    def __init__(self, services: Services, partition: str, live: Sequence[Row] | None = None) -> None:
+    def __init__(
+        self,
+        services: Services,
+        partition: str,
+        live: Sequence[Row] | None = None,
+        reads: Reads | None = None,
+    ) -> None:
         self.services = services
         self.partition = partition
         self.live = services.store.query(partition, "live#") if live is None else live
-        self._rows: dict[Key, Row | None] = {row.key: row for row in self.live}
+        reads = reads or Reads()
+        self._rows, self._queries = reads.rows, reads.queries
+        self._rows.update({row.key: row for row in self.live})
+        self._expected: set[Key] = set()
         self._records: dict[Key, Record] = {}
         self._changes: dict[Key, Record | None] = {}
         self._vital: set[Key] = set()
@@ -69,17 +87,23 @@ class Unit:
     ) -> list[R]:
         """Records whose id starts with `prefix`, in order of id."""
         start = self._key(kind, prefix, partition)
-        if kind.shelf != "live":
+        if kind.shelf != "live" and (query := (start, limit, reverse)) not in self._queries:
             for row in self.services.store.query(start.partition, start.sort, limit=limit, reverse=reverse):
                 self._rows.setdefault(row.key, row)
+            self._queries.add(query)
         end = Key(start.partition, start.sort + LAST_LETTER)
         keys = {key for known in (self._rows, self._changes) for key in known if start <= key < end}
         records = [record for key in sorted(keys, reverse=reverse) if (record := self.load(key))]
         return cast("list[R]", records[:limit])
 
+    def expect(self, keys: Iterable[Key]) -> None:
+        """These rows may be wanted. They come with the next rows that are, and cost no trip of their own."""
+        self._expected.update(keys)
+
     def prefetch(self, keys: Iterable[Key]) -> None:
         """Read rows of any kinds in one round trip."""
         if unread := set(filter(self._is_unread, keys)):
+            unread.update(filter(self._is_unread, self._expected))
             found = self.services.store.get(list(unread))
             self._rows.update({key: found.get(key) for key in unread})
 
@@ -173,13 +197,18 @@ class Unit:
 
 
 def transact(
-    services: Services, partition: str, change: Callable[[Unit], T], live: Sequence[Row] | None = None
+    services: Services,
+    partition: str,
+    change: Callable[[Unit], T],
+    live: Sequence[Row] | None = None,
+    reads: Reads | None = None,
 ) -> T:
     """Run `change` and commit it, from fresh reads each time that someone else wrote first.
 
-    `change` may run several times, so it must touch nothing but its unit.
+    `change` may run several times, so it must touch nothing but its unit. Only its first run starts
+    from `live` and `reads`.
     """
-    unit = Unit(services, partition, live)
+    unit = Unit(services, partition, live, reads)
     result = change(unit)
     if not unit.changed:
         return result

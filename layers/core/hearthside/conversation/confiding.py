@@ -157,14 +157,17 @@ def _meant(turn: Turn, reading: Reading, book: Book, reply: Reply, *, wish: bool
     # "I'm lonely, but that's private" is about these words alone.
     if kept or not plain or reading.states - {"private", "more"}:
         return named
-    # Other words may be used for the thing that was just done, so it is meant whatever they name.
-    last = open_questions.last_turn(unit, turn.grant)
-    just_done = last.tool not in ("share_moment", "check_in", "") and last.arguments.get("action") != "recall"
     points_back = not subjects or holds("points_back", words_of(reading.text))
-    if not (points_back or (just_done and not named)):
+    # Other words may be used for the thing that was just done, so it is meant whatever they name.
+    if not (points_back or (not named and _just_did_something(turn))):
         return named
     latest = _latest(turn, book, reminders)
     return _Meant([*named.memories, *latest.memories], [*named.reminders, *latest.reminders], latest.message)
+
+
+def _just_did_something(turn: Turn) -> bool:
+    last = open_questions.last_turn(turn.unit, turn.grant)
+    return last.tool not in ("share_moment", "check_in", "") and last.arguments.get("action") != "recall"
 
 
 def _latest(turn: Turn, book: Book, reminders: list[Reminder]) -> _Meant:

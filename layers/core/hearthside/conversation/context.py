@@ -35,6 +35,7 @@ _ABOUT_A_PROMPT: tuple[Act, ...] = (
     "remind_change", "remind_cancel", "remind_pause", "med_low",
 )  # fmt: skip
 _NO_REPLY: tuple[Act, ...] = ("remind", "remember", "timer", "med_add", "item_check")
+_ABOUT_THE_HOME = ("check_item", "get_safety_plan", "update_home", "order_supplies")
 _HINTED = 0.15
 
 
@@ -110,14 +111,14 @@ def _answers_the_prompt(turn: Turn, within: Reading, alone: Reading) -> bool:
 
 def read_in_context(turn: Turn, call: Call) -> None:
     """Words that pass over a yes-or-no question are read again against whatever lies behind it."""
+    open_questions.expect_to_refer_back(turn.unit, turn.grant)
     if not call.heard:
         return
     codes = _open(turn)
     first: Open = next(codes, "none")
     behind: Open = next(codes, "none")
-    if first == "item":
-        # An answer about a product needs both the question and the home, which one round trip can bring.
-        open_questions.last_turn(turn.unit, turn.grant, along_with=home_keys(turn.unit))
+    if first == "item" or open_questions.may_follow(turn.unit, turn.grant, *_ABOUT_THE_HOME):
+        turn.unit.expect(home_keys(turn.unit))
     reading = call.heard.read(first)
     if first == "yesno" and behind != "none" and _passes_over(turn, reading, behind):
         reading = call.heard.read(behind)

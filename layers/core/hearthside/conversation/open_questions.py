@@ -1,6 +1,5 @@
 """What Hearthside last asked or did, kept on the server so that a follow-up is understood under any host."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -66,6 +65,8 @@ class OpenQuestion(Record):
     code: Open = "none"
     asked: AwareDatetime
     last_turn: str
+    # That turn's tool. None if an earlier release stored this.
+    tool: str | None = None
     # They have asked for simpler words.
     plainly: bool = False
     # Whom the last turn was for. None if it was said to the room.
@@ -120,22 +121,33 @@ def code_of(unit: Unit, grant: Grant) -> Open:
 
 def note_in_hand(unit: Unit, grant: Grant) -> str | None:
     """The note that a message from this device would answer."""
-    question = latest(unit, grant)
-    if not question or unit.now - question.asked >= OPEN_FOR:
-        return None
-    return question.note if question.last_turn.startswith(grant.id) else None
+    question = _own(unit, grant)
+    return question.note if question else None
 
 
-def last_turn(unit: Unit, grant: Grant, along_with: Sequence[Key] = ()) -> LastTurn:
-    """It costs a round trip, so it is read only for words that refer back. Other rows can share the trip."""
+def _own(unit: Unit, grant: Grant) -> OpenQuestion | None:
+    """What one device was told is not for another to hear again."""
     question = latest(unit, grant)
     fresh = question and unit.now - question.asked < OPEN_FOR
-    # What one device was told is not for another to hear again.
-    own = question and fresh and question.last_turn.startswith(grant.id) and question.last_turn
-    if not own:
-        return LastTurn()
-    unit.prefetch([Key(unit.partition, LastTurn.sort_key(own)), *along_with])
-    return unit.get(LastTurn, own) or LastTurn()
+    return question if question and fresh and question.last_turn.startswith(grant.id) else None
+
+
+def last_turn(unit: Unit, grant: Grant) -> LastTurn:
+    """It costs a round trip, so it is read only for words that refer back."""
+    question = _own(unit, grant)
+    return (unit.get(LastTurn, question.last_turn) if question else None) or LastTurn()
+
+
+def may_follow(unit: Unit, grant: Grant, *tools: str) -> bool:
+    """Whether the last turn may have been for one of these tools, which is known without a round trip."""
+    question = _own(unit, grant)
+    return question is not None and question.tool in (None, *tools)
+
+
+def expect_to_refer_back(unit: Unit, grant: Grant) -> None:
+    if question := _own(unit, grant):
+        turns = filter(None, (question.last_turn, question.unfinished))
+        unit.expect(Key(unit.partition, LastTurn.sort_key(each)) for each in turns)
 
 
 def unfinished(unit: Unit, grant: Grant) -> LastTurn | None:
@@ -209,6 +221,7 @@ def keep(unit: Unit, grant: Grant, code: Open, last: LastTurn, note: str | None 
     last = last.model_copy(update={"id": f"{grant.id}.{timed_id(unit.now)}", "expires": unit.now + OPEN_FOR})
     question = latest(unit, grant) or OpenQuestion(id=_key(grant), asked=unit.now, last_turn=last.id)
     question.code, question.asked, question.last_turn = code, unit.now, last.id
+    question.tool = last.tool
     question.person, question.note, question.expires = last.person, note, unit.now + MANNER_LASTS
     if last.adds_a_reminder:
         question.unfinished = last.id if last.proposal or last.wanted == "when" else None

@@ -12,7 +12,7 @@ from hearthside.base.cards import lines
 from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.base.services import Services
 from hearthside.base.store import StoreUnavailable
-from hearthside.base.unit import Unit, transact
+from hearthside.base.unit import Reads, Unit, transact
 from hearthside.base.work import log_failure
 from hearthside.companion import moments
 from hearthside.conversation import (
@@ -59,9 +59,12 @@ def run_call(services: Services, caller: Caller | None, call: Call) -> Reply:
     if caller is None:
         return _without_the_store(services, None, call)
 
+    # A call that is refused is taken again, from what it has already read.
+    reads = Reads()
+
     def take(call: Call, refusal: Refusal | None) -> Reply:
         return transact(
-            services, caller.household, lambda unit: _take(unit, caller, call, refusal), caller.live
+            services, caller.household, lambda unit: _take(unit, caller, call, refusal), caller.live, reads
         )
 
     try:

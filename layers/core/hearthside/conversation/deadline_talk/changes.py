@@ -18,6 +18,7 @@ from hearthside.conversation.deadline_talk.meaning import (
     names_it,
     the_rest,
 )
+from hearthside.conversation.open_questions import may_follow
 from hearthside.conversation.planning.deadlines import (
     AN_HOUR,
     LONGEST_TIME,
@@ -183,6 +184,8 @@ def changed(said: Said, terms: Terms, *, pending: bool = False) -> Step | None:
 
 def supplied(said: Said) -> Step | None:
     """The note that was asked for, or another name after one that is no contact."""
+    if not may_follow(said.turn.unit, said.turn.grant, TOOL):
+        return None
     last = said.last
     if last.tool != TOOL or (said.reading.act in ("no", "cancel") and last.wanted != "note"):
         return None
