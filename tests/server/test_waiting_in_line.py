@@ -9,10 +9,10 @@ import httpx2
 import pytest
 
 from benchmarks.load import INDIRECT
-from benchmarks.speed.tools import CHAT, FIRE
+from benchmarks.speed.tools import CHAT, FIRE, talk
 from hearthside.host.agent import Claude
 from hearthside.host.app import create_app
-from hearthside.language.model import Reader
+from hearthside.language.model import Reader, shipped
 from hearthside.server.catalog import RESOURCES
 from tests.host.device import Device
 from tests.host.test_agent import Scripted
@@ -45,6 +45,17 @@ def test_words_that_the_host_sends_twice_are_encoded_once(world, home, encoded):
     world.app.state.host = create_app(f"{SITE}/mcp", transport=httpx2.ASGITransport(world.app), claude=claude)
     assert len(Device(home).say(ROSES)["calls"]) == 2
     assert encoded.count(ROSES) == 1
+
+
+def test_a_long_texts_passages_are_read_as_they_would_be_one_by_one(monkeypatch):
+    def states():
+        return [passage.states.tobytes() for passage in shipped().encode(talk(500))]
+
+    monkeypatch.setattr(os, "cpu_count", lambda: 4)
+    together = states()
+    monkeypatch.setattr(os, "cpu_count", lambda: 1)
+    assert len(together) == 5
+    assert together == states()
 
 
 def test_no_words_are_held_from_one_request_to_the_next(home, encoded):

@@ -1,8 +1,9 @@
-"""The fine-tuned encoder and its heads, run on one thread. training/README.md is the model card."""
+"""The fine-tuned encoder and its heads. A pass runs on one thread. training/README.md is the model card."""
 
 import json
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hearthside.base.once import once_a_request
 from hearthside.language.ngrams import DECIDE_THE_DANGER, SCALE, ngrams, phrasing
 from hearthside.language.pieces import Pieces, model_words
 from hearthside.language.scheme import (
@@ -78,12 +80,13 @@ class Reader:
         """The costly step. The opening comes first, and `most` limits the number of passages."""
         words = model_words(text)
         pieces = self._pieces.each([word.folded for word in words])
-        passages = []
-        for part in self._parts(pieces)[:most] if words else []:
-            ids, firsts = self._pieces.joined(pieces[part])
-            states, vector = self._encoder.run(None, {"ids": np.array([ids], dtype=np.int64)})
-            passages.append(EncodedPassage(words[part], firsts, states, vector[0], "?" in text))
-        return passages
+        parts = self._parts(pieces)[:most] if words else []
+        joined = [self._pieces.joined(pieces[part]) for part in parts]
+        encoded = _passes(self._encoder, tuple(tuple(ids) for ids, _ in joined))
+        return [
+            EncodedPassage(words[part], firsts, states, vector[0], "?" in text)
+            for part, (_, firsts), (states, vector) in zip(parts, joined, encoded, strict=True)
+        ]
 
     def find(self, passage: EncodedPassage, open_: Open) -> Findings:
         given = {
@@ -134,6 +137,23 @@ class Reader:
             if len(chosen) < _BETWEEN and all(abs(part.start - other.start) >= 8 for other in chosen):
                 chosen.append(part)
         return [opening, *chosen, close]
+
+
+@once_a_request
+def _passes(
+    encoder: onnxruntime.InferenceSession, passages: tuple[tuple[int, ...], ...]
+) -> list[list[Floats]]:
+    """Texts that differ only in case or punctuation have the same pieces, and so share their passes."""
+
+    def run(ids: tuple[int, ...]) -> list[Floats]:
+        outputs: list[Floats] = encoder.run(None, {"ids": np.array([ids], dtype=np.int64)})
+        return outputs
+
+    if len(passages) < 2:
+        return list(map(run, passages))
+    # A pool for each text, so that an emergency's passages never queue behind another text's.
+    with ThreadPoolExecutor(os.cpu_count(), "passage") as pool:
+        return list(pool.map(run, passages))
 
 
 def _voted(chances: Floats, rows: NDArray[np.int8], share: float) -> Floats:
