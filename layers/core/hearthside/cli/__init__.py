@@ -1,6 +1,7 @@
 """The `hearthside` command. Each module here holds the command of its name, imported only when used."""
 
 import ast
+import gc
 from importlib import import_module
 from importlib.resources import files
 from pkgutil import iter_modules
@@ -53,6 +54,8 @@ class _Commands(click.Group):
             formatter.write_dl([(name, _summary(name)) for name in self.list_commands(ctx)])
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Loading makes many objects and little garbage, so Python's default of 700 collects far too often.
+        gc.set_threshold(20_000)
         try:
             return super().invoke(ctx)
         except StoreUnavailable as error:

@@ -1,6 +1,5 @@
 """The catalog as an MCP server."""
 
-import json
 from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
@@ -13,6 +12,7 @@ from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 from hearthside import features
 from hearthside.base.replies import Reply, Ticket
@@ -65,7 +65,7 @@ def tool_result(reply: Reply) -> dict[str, Any]:
         "_meta": {"ui": {"resourceUri": CARD_URI}},
     }
     if stated:
-        result["content"].append({"type": "text", "text": json.dumps(stated, ensure_ascii=False)})
+        result["content"].append({"type": "text", "text": to_json(stated).decode()})
     if reply.done_by:
         result["_meta"][DONE_BY_KEY] = {"tool": reply.done_by[0], "arguments": reply.done_by[1]}
     if reply.ticket:

@@ -1,6 +1,5 @@
 """The protocol's handlers for resources: the card, and a household's state."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -12,6 +11,7 @@ from mcp.server.context import HandlerResult
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 from mcp.shared.subscriptions import SUBSCRIPTION_ID_META_KEY
+from pydantic_core import to_json
 
 from hearthside.base.services import Services
 from hearthside.base.store import StoreUnavailable
@@ -80,7 +80,7 @@ async def _read(ctx: Context, params: types.ReadResourceRequestParams) -> Handle
         return transact(services, caller.household, of, caller.live)
 
     facts = await _with_store(visit, read)
-    content |= {"mimeType": "application/json", "text": json.dumps(facts, ensure_ascii=False)}
+    content |= {"mimeType": "application/json", "text": to_json(facts).decode()}
     return types.ReadResourceResult.model_validate({"contents": [content]})
 
 
