@@ -243,25 +243,26 @@ def check_memory(run: Run) -> None:
 def report(run: Run) -> None:
     calls, down = run.milliseconds, run.back - run.killed
     calm = [each for each in run.emergencies if not each[2]]
+    sizes = [size for _, size in run.memory]
+    slowest = max(*run.indirect, *(each[0] for each in calm))
     rows = {
+        "Slowest emergency answered": f"{slowest:.2f} s, against a target of {ANSWER_WITHIN} s",
         "Calls answered": f"{len(calls):,}, or {len(calls) / (run.seconds - down):.0f} a second",
         "Median and 99th percentile": f"{median(calls):.0f} ms and {percentile_99(calls):.0f} ms",
         "Acknowledged writes checked": f"{len(run.writes):,}",
         "Restart": f"killed at {run.killed:.0f} s, answering {down:.1f} s later",
-        f"Slowest of {len(calm)} emergencies": (
+        f"Slowest of {len(calm)} fires": (
             f"answered in {max((each[0] for each in calm), default=float('nan')):.2f} s, "
             f"sent in {max((each[1] for each in calm), default=float('nan')):.2f} s"
         ),
-        "Median emergency": f"answered in {median(each[0] for each in calm):.2f} s",
+        "Median fire": f"answered in {median(each[0] for each in calm):.2f} s",
         f"{len(run.indirect)} that only the model hears": (
             f"median {median(run.indirect):.2f} s, slowest {max(run.indirect):.2f} s"
         ),
         "Emergency answered just before the kill": ", ".join(
             f"sent in {sent:.1f} s" for _, sent, across in run.emergencies if across
         ),
-        "Memory": ", ".join(
-            f"{size:.0f} MB at {at:.0f} s" for at, size in run.memory[:: -(-len(run.memory) // 12)]
-        ),
+        "Memory": f"{min(sizes):.0f} to {max(sizes):.0f} MB",
         "Faults": len(run.faults),
     }
     print(f"| {HOMES * len(FIELDS)} clients for {run.seconds} s | |\n|---|---|")
@@ -275,8 +276,11 @@ def report(run: Run) -> None:
 def main(seconds: int, only_talk: bool) -> None:
     with TemporaryDirectory() as folder:
         run = drive(Path(folder), seconds, only_talk)
-    check_memory(run)
-    report(run)
+    if all(across for *_, across in run.emergencies) or not run.indirect:
+        run.faults.append("Too few emergencies were answered to report on")
+    else:
+        check_memory(run)
+        report(run)
     if run.faults:
         raise click.ClickException("\n".join(f"{n} x {fault}" for fault, n in Counter(run.faults).items()))
 

@@ -13,7 +13,7 @@ from typing import get_args
 
 import click
 
-from benchmarks.speed import commands, households, pages, sampling, tools, turns
+from benchmarks.speed import commands, counting, households, pages, sampling, summary, tools, turns
 from benchmarks.speed.doors import Door, Function, Http, megabytes, started
 from benchmarks.speed.households import Saved
 from tests.support.running import Server
@@ -37,30 +37,39 @@ def _describe(saved: Saved, rounds: int) -> None:
 
 def _time_calls(
     calls: Iterable[sampling.Call], doors: dict[str, tuple[Door, Door]], saved: Saved, rounds: int
-) -> list[str]:
+) -> tuple[list[sampling.Timed], list[str]]:
     print(f"\n{sampling.HEADING}")
-    broken = []
+    timed, broken = [], []
     for call in calls:
         for through in ["HTTP"] if call.laptop_only else doors:
             try:
                 taken = sampling.sample(
                     call, *doors[through], saved, rounds if call.kind in sampling.RATIOS else -(-rounds // 5)
                 )
-                print(sampling.row(call, through, taken), flush=True)
+                timed.append(sampling.Timed(call, through, taken))
+                print(timed[-1], flush=True)
             except Exception as error:  # noqa: BLE001 - the other cases are still worth timing
                 broken.append(f"{call.name} through {through}: {error!r}")
-    return broken
+    return timed, broken
 
 
-def _time_first_calls(calls: Iterable[sampling.Call], saved: Saved, data: Path) -> None:
+def _time_first_calls(calls: Iterable[sampling.Call], saved: Saved, data: Path) -> list[float]:
+    taken = []
     print("\n| First call of a new api instance | ms | Modules imported | MB |\n|---|---:|---|---:|")
     for call in calls:
         with started("function", str(data)) as process:
             function, home = Function(process), saved.homes["old"]
             answer = sampling.send(function, call.prepare(home, function))
             saved.reset(home)
+            taken.append(1000 * answer.seconds)
             imported = f"{len(function.imported)} {' '.join(function.imported[:8])}"
-            print(f"| `{call.name}` | {1000 * answer.seconds:.1f} | {imported} | {megabytes(process):.0f} |")
+            print(f"| `{call.name}` | {taken[-1]:.1f} | {imported} | {megabytes(process):.0f} |")
+    return taken
+
+
+def _count_turns(quick: bool) -> list[counting.Counted]:
+    with TemporaryDirectory() as folder, World(Path(folder)) as world:
+        return list(counting.count_turns(world, 10 if quick else None))
 
 
 def _time_commands(names: Iterable[str], saved: Saved, data: Path, rounds: int) -> list[str]:
@@ -107,14 +116,14 @@ def _open(data: Path, quick: bool, stack: ExitStack) -> Saved:
 @click.option(
     "--only",
     multiple=True,
-    help='Cases whose name holds this, such as "check_item", "first call" or "hearthside".',
+    help='Cases whose name holds this, such as "check_item", "first call", "counts" or "hearthside".',
 )
 @click.option(
     "--kind", "kinds", multiple=True, type=click.Choice(get_args(sampling.Kind)), help="Calls of this kind."
 )
 @click.option("--quick", is_flag=True, help="A small store, one round, one long input, no commands.")
 @click.option(
-    "--rounds", type=click.IntRange(1), help="Calls for each household.  [default: 100, or 1 if quick]"
+    "--rounds", type=click.IntRange(1), help="Calls for each household.  [default: 30, or 1 if quick]"
 )
 def main(
     data: Path | None, only: tuple[str, ...], kinds: tuple[str, ...], quick: bool, rounds: int | None
@@ -137,9 +146,10 @@ def main(
         call for call in every if call.name in FIRST_CALLS[: 1 if quick else None] and chosen("first call")
     ]
     names = [name for name in commands.CASES if chosen(f"hearthside {name}") and (only or not quick)]
-    if not (calls or firsts or names):
+    if not (calls or firsts or names or chosen("counts")):
         raise click.UsageError("No case has such a name.")
-    rounds, broken = rounds or (1 if quick else 100), []
+    rounds = rounds or (1 if quick else 30)
+    timed, broken, memory = [], [], []
     with ExitStack() as stack:
         data = data or Path(stack.enter_context(TemporaryDirectory()))
         saved = _open(data, quick, stack)
@@ -155,12 +165,13 @@ def main(
                     "HTTP": (Http(server.url), Http(echo.stdout.readline().strip())),
                     "Lambda": (Function(api), Function(echo_function)),
                 }
-                broken += _time_calls(calls, doors, saved, rounds)
-                print(f"\nAfter these calls the api function holds {megabytes(api):.0f} MB.")
-        if firsts:
-            _time_first_calls(firsts, saved, data)
+                timed, broken = _time_calls(calls, doors, saved, rounds)
+                memory.append(megabytes(api))
+        first_calls = _time_first_calls(firsts, saved, data) if firsts else []
         if names:
             broken += _time_commands(names, saved, data, 1 if quick else 3)
+    summary.targets(timed, _count_turns(quick) if chosen("counts") else [], memory, first_calls)
+    summary.typical_calls(timed)
     if broken:
         raise click.ClickException("These cases did not work:\n" + "\n".join(broken))
 

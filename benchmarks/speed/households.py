@@ -8,12 +8,13 @@ from datetime import UTC, datetime, time, timedelta
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from benchmarks.speed.tools import CHAT, FIRE
 from hearthside.adapters.sqlite import DATABASE, FLEETING_DATABASE
 from hearthside.base.records import new_id
 from hearthside.base.unit import Unit
-from hearthside.demo.households import Demo
+from hearthside.demo.households import ZONE, Demo
 from hearthside.incidents.check_ins import reschedule, watch_of
 from hearthside.people.households import Household
 from tests.support.running import COMMAND, DATASETS
@@ -90,7 +91,8 @@ def _live_ten_years(world: World, size: Size) -> Home:
             call("remember_person", name=_NAMES[visit % len(_NAMES)], text="we met at the library")
         world.advance(seconds=(10 * YEAR - timedelta(days=size.days)).total_seconds() / size.visits)
         world.services.store.purge(world.now.timestamp())
-    _expect_at(home, time(9))
+    # Each day's visit comes just before the check-in, whatever the hour at which the store is built.
+    _expect_at(home, time((world.now.astimezone(ZoneInfo(ZONE)).hour + 3) % 24))
     for what, when in (("take my heart pill", "every day at 8 am"), ("put the bins out", "Mondays at 6 pm")):
         agree("set_reminder", what=what, when=when)
     for day in range(size.days):

@@ -17,7 +17,7 @@ from PIL import Image
 
 from benchmarks.speed.doors import Door, Request
 from benchmarks.speed.tools import FIRE, scheduled
-from hearthside.accounts import devices, members, recovery, suggestions, trust
+from hearthside.accounts import devices, members, membership, recovery, suggestions, trust
 from hearthside.accounts.bereavement import COOLING_OFF
 from hearthside.base.records import Pause
 from hearthside.base.unit import Unit
@@ -39,6 +39,7 @@ HOME, OWN, LINK = "/account/home/{household}", "/account/device/{person}", "/l/{
 LAPTOP_ONLY = {"GET /"}
 # Timed in `turns`.
 _HOST = "POST /host/{path:path}"
+_SIGNED_IN = ("/account", "/account/alerts", "/account/return", "/signin/out")
 _PERSON = {"name": "Walter", "kinds": "elder", "time_zone": "America/New_York"}
 _REDIRECT, _VERIFIER = "http://127.0.0.1/callback", "v" * 50
 _CLIENT = {"client_name": "Speaker", "redirect_uris": [_REDIRECT], "token_endpoint_auth_method": "none"}
@@ -67,7 +68,7 @@ class Visitor:
         headers = {"authorization": f"Bearer {self.home.demo.token}"} if not by_cookie else {}
         if path.startswith(OWN):
             headers["cookie"] = f"{COOKIE}={self.home.demo.token}"
-        elif path.startswith(HOME) or path in ("/account", "/signin/out") or path.startswith(FAMILY):
+        elif path.startswith((HOME, FAMILY)) or path in _SIGNED_IN:
             headers["cookie"] = f"{SESSION_COOKIE}={self.session}"
         headers |= {"content-type": kind} if kind else {}
         return Request(method, path.format(**self.slots) + query, headers, body)
@@ -85,6 +86,9 @@ class Visitor:
     @cached_property
     def session(self) -> str | None:
         self.home.change(enrol)
+        return self._sign_in()
+
+    def _sign_in(self) -> str | None:
         return members.sign_in(self.services, EMAIL, members.invite(self.services, EMAIL).code)
 
     def pairing(self) -> str:
@@ -108,8 +112,8 @@ class Visitor:
         self.home.change(arrive)
         return self.json(message=text, digit=1)
 
-    def notifications(self) -> Request:
-        request = self.json(on=True)
+    def as_family(self, **fields: Any) -> Request:
+        request = self.json(**fields)
         request.headers["authorization"] = f"Bearer {self.home.demo.family_token}"
         return request
 
@@ -149,6 +153,20 @@ class Visitor:
 
         self.home.change(pause)
         return self.untrusted()
+
+    def ask_to_return(self) -> Request:
+        """Anna has paused herself and signed in again, and no other contact could replace a device."""
+
+        def leave_alone(unit: Unit) -> None:
+            circle = unit.need(Circle)
+            circle.contacts = circle.contacts[:1]
+            unit.put(circle)
+
+        self.home.change(leave_alone)
+        self.home.change(enrol)
+        membership.suspend_everywhere(self.services, EMAIL)
+        self.session = self._sign_in()
+        return self.form(household=self.home.id)
 
     def housemate(self) -> str:
         self.door.send(self.form(f"POST {HOME}/people", **_PERSON))
@@ -230,6 +248,9 @@ CASES: dict[str, Callable[[Visitor], Request]] = {
     f"POST {OWN}/rename": lambda v: v.form(device=take_apart(v.home.demo.token).grant, name="Kitchen"),
     f"GET {FAMILY}": Visitor.plain,
     f"POST {FAMILY}/open": lambda v: v.json(household=v.home.id),
+    f"POST {FAMILY}/ask": lambda v: v.as_family(person=v.person, about="missed_medicine"),
+    "GET /account/alerts": lambda v: v.alerted().plain(),
+    "POST /account/return": Visitor.ask_to_return,
     "POST /api/unlink": Visitor.plain,
     f"POST {HOME}/unpair": lambda v: v.form(device=take_apart(v.home.demo.token).grant),
     f"POST {HOME}/people": lambda v: v.form(**_PERSON),
@@ -257,7 +278,7 @@ CASES: dict[str, Callable[[Visitor], Request]] = {
     "POST /api/ask": lambda v: v.json(id=v.suggestion()),
     "POST /api/heard": lambda v: v.json(id="nothing"),
     "POST /api/phone/reply": Visitor.reply,
-    "POST /api/notifications": Visitor.notifications,
+    "POST /api/notifications": lambda v: v.as_family(on=True),
     "POST /api/demo": lambda v: v.json(kind="elder"),
     "POST /api/demo/advance": lambda v: v.json(seconds=60),
     "POST /api/demo/reset": lambda v: v.json(confirm=True),

@@ -100,17 +100,30 @@ def percentile_99(values: list[float]) -> float:
     return quantiles(values, n=100, method="inclusive")[-1]
 
 
-def row(call: Call, through: str, taken: dict[str, list[float]]) -> str:
-    echo, new, old = (median(taken[name]) for name in ("echo", "new", "old"))
-    both = taken["new"] + taken["old"]
-    tail, missed = percentile_99(both), {f"{ANY_INPUT_MS} ms": max(both) > ANY_INPUT_MS}
-    if ratio := RATIOS.get(call.kind):
-        allowed = max(ratio * echo, WORDS_MS if call.kind == "words" else 0)
-        missed |= {
-            "median": max(new, old) > allowed,
-            "99th percentile": tail > PERCENTILE_99_MS,
-            f"{HISTORY_RATIO}x new": old / new > HISTORY_RATIO,
-        }
-    misses = ", ".join(name for name in missed if missed[name])
-    figures = " | ".join(f"{each:.2f}" for each in (echo, new, old, tail, max(both), new / echo, old / new))
-    return f"| `{call.name}` | {call.kind} | {through} | {figures} | {misses} |"
+class Timed:
+    """One call through one door, in milliseconds."""
+
+    def __init__(self, call: Call, through: str, taken: dict[str, list[float]]) -> None:
+        self.call, self.through, self.both = call, through, taken["new"] + taken["old"]
+        self.echo, self.new, self.old = (median(taken[name]) for name in ("echo", "new", "old"))
+        self.slower = max(self.new, self.old)
+
+    @property
+    def misses(self) -> list[str]:
+        missed = {f"{ANY_INPUT_MS} ms": max(self.both) > ANY_INPUT_MS}
+        if ratio := RATIOS.get(self.call.kind):
+            allowed = max(ratio * self.echo, WORDS_MS if self.call.kind == "words" else 0)
+            missed |= {
+                "median": self.slower > allowed,
+                "99th percentile": percentile_99(self.both) > PERCENTILE_99_MS,
+                f"{HISTORY_RATIO}x new": self.old / self.new > HISTORY_RATIO,
+            }
+        return [name for name in missed if missed[name]]
+
+    def __str__(self) -> str:
+        echo, new, old, both = self.echo, self.new, self.old, self.both
+        figures = (
+            f"{each:.2f}" for each in (echo, new, old, percentile_99(both), max(both), new / echo, old / new)
+        )
+        cells = (f"`{self.call.name}`", self.call.kind, self.through, *figures, ", ".join(self.misses))
+        return f"| {' | '.join(cells)} |"

@@ -114,7 +114,7 @@ def _paused(home: Home) -> None:
     after("manage_reminders", agreed=True, action="pause", **_IRON, when="for a week")(home)
 
 
-def _just_due(home: Home) -> None:
+def just_due(home: Home) -> None:
     def ring(unit: Unit) -> None:
         (reminder,) = (each for each in unit.all(Reminder) if "tea" in each.what)
         reminder.rang = reminder.asked = unit.now
@@ -133,9 +133,14 @@ def _note(home: Home) -> None:
     home.family.call("leave_note", text="See you on Sunday")
 
 
-def dose_due_soon(home: Home) -> None:
+def dose_due_soon(home: Home, medicine: str = "iron tablet") -> None:
     soon = home.unit().now.astimezone(ZoneInfo(ZONE)) + timedelta(minutes=20)
-    home.device.agree("set_reminder", what="take my iron tablet", when=f"every day at {soon:%I:%M %p}")
+    home.device.agree("set_reminder", what=f"take my {medicine}", when=f"every day at {soon:%I:%M %p}")
+
+
+def two_doses_due_soon(home: Home) -> None:
+    dose_due_soon(home)
+    dose_due_soon(home, "aspirin")
 
 
 def scheduled(home: Home) -> None:
@@ -175,6 +180,8 @@ _told = after("manage_memory", action="remember", text="my grandson is called Le
 _owned = after("check_item", name="toaster")
 _crawling = after("update_home", stage="crawling")
 _practising = after("practice_scenario")
+_recalled = after("check_item", **_SLEEPER)
+deadline_set = after("set_check_ins", agreed=True, by="in two hours", tell="Anna")
 _suspended = after("change_sharing", agreed=True, change="suspend", contact="David")
 
 _SHORT = [
@@ -246,6 +253,30 @@ _SHORT = [
     Case("update_home", {"task": "outlet covers", "when": "tomorrow at 10 am"}, "schedule", before=_crawling),
     Case("update_home", {"remove": ["toaster"]}, "remove", before=_owned),
     Case("update_home", {"fall_prevention": True}, "fall prevention"),
+    Case("update_home", {"has": ["fireplace"], "lacks": ["blinds"]}, "fixtures", before=_crawling),
+    Case("update_home", {"item": "toaster", "room": "kitchen"}, "correct", before=_owned),
+    Case("update_home", {"item": "sleeper", "remedy": "requested"}, "remedy", before=_recalled),
+    Case("check_item", {**_SLEEPER, "owned": False}, "not owned"),
+    Case("order_supplies", {"send_to": "Anna"}, "send the list", before=_crawling),
+    Case("get_person_history", {}, "everyone", reads=True, before=_met),
+    Case("set_reminder", {"what": "the eggs", "when": "in ten minutes", "timer": True}, "timer"),
+    Case("set_check_ins", {}, "the schedule", reads=True),
+    Case("set_check_ins", {"then_tell": "David"}, "change a deadline", before=deadline_set),
+    Case("set_check_ins", {"by": "none"}, "call off a deadline", before=deadline_set),
+    Case("check_in", {}, "ends a deadline", before=deadline_set),
+    Case("change_sharing", {"change": "stop_telling", **_DAVID, "ask_first": True}, "ask first"),
+    Case(
+        "manage_reminders",
+        {"action": "skipped", **_IRON, "reason": "ran_out"},
+        "ran out",
+        before=dose_due_soon,
+    ),
+    Case(
+        "manage_reminders",
+        {"action": "taken", **_IRON, "also": [{"action": "skipped", "what": "aspirin"}]},
+        "two doses",
+        before=two_doses_due_soon,
+    ),
 ]
 
 
@@ -262,7 +293,7 @@ _SHORT += [
         **dict.fromkeys(("cancel", "skipped", "should_i_take"), (_IRON, dose_due_soon)),
         "pause": ({**_IRON, "when": "for a week"}, dose_due_soon),
         **dict.fromkeys(("done", "running_low"), (_IRON, dose_due_soon)),
-        "snooze": ({"what": "tea", "when": "ten minutes"}, _just_due),
+        "snooze": ({"what": "tea", "when": "ten minutes"}, just_due),
         "resume": (_IRON, _paused),
         "not_taken": (_IRON, _taken),
         "add_medicines": ({"medicines": [{"name": "aspirin", "when": "at 8 am"}]}, _nothing),
@@ -276,8 +307,8 @@ _SHORT += [
     *_each("practice_scenario", "action", dict.fromkeys(("stop", "hint"), ({}, _practising))),
     *_each("practice_scenario", "action", dict.fromkeys(("list", "progress"), ({}, _nothing)), reads=True),
     *_each("get_safety_plan", "view", {
-        "what_to_do": ({"item": "sleeper"}, after("check_item", **_SLEEPER)),
-        "status": ({"item": "sleeper"}, after("check_item", **_SLEEPER)),
+        "what_to_do": ({"item": "sleeper"}, _recalled),
+        "status": ({"item": "sleeper"}, _recalled),
         "next_stage": ({}, _crawling),
     }, reads=True),
     *_each("get_safety_plan", "view", {"calendar": ({}, scheduled)}),

@@ -1,18 +1,14 @@
 """On AWS each store call is a network round trip, and a request makes them one after another."""
 
-from math import ceil
-
 import pytest
 
-from benchmarks.speed import turns
+from benchmarks.speed import commands, pages, turns
+from benchmarks.speed.counting import Counting, count_turn
 from benchmarks.speed.tools import CASES, resources, tools_without_a_case
 from hearthside.people.households import Household
 from hearthside.server.catalog import RESOURCES
 from tests.host.device import Device
 from tests.support.world import Provider, World
-
-TO_READ, TO_WRITE = 2, 3
-KEYS_IN_A_BATCH = 100
 
 # Calls that are over the budget, with exactly what each takes.
 KNOWN_EXCESS = {
@@ -21,32 +17,9 @@ KNOWN_EXCESS = {
 }
 
 
-class Counting:
-    reads_at_once = False
-
-    def __init__(self, store):
-        self.store, self.trips, self.details = store, [], []
-
-    def get(self, keys):
-        self._note("get", [key.sort for key in keys], ceil(len(keys) / KEYS_IN_A_BATCH))
-        return self.store.get(keys)
-
-    def query(self, partition, prefix, **options):
-        self._note("query", prefix)
-        return self.store.query(partition, prefix, **options)
-
-    def commit(self, writes):
-        self._note("commit", [write.key.sort for write in writes])
-        self.store.commit(writes)
-
-    def _note(self, trip, detail, times=1):
-        self.trips += [trip] * times
-        self.details.append((trip, detail))
-
-    def check(self, name):
-        within = len(self.trips) <= (TO_WRITE if "commit" in self.trips else TO_READ)
-        assert self.trips[0] == "query", "the token was not checked"
-        assert (None if within else " ".join(self.trips)) == KNOWN_EXCESS.get(name), self.details
+def check(store, name):
+    assert store.trips[0] == "query", "the token was not checked"
+    assert (None if store.within_budget else " ".join(store.trips)) == KNOWN_EXCESS.get(name), store.details
 
 
 @pytest.fixture(scope="module")
@@ -58,41 +31,56 @@ def counted(tmp_path_factory):
         yield world
 
 
-def from_now(world):
-    store = world.services.store
-    store.trips, store.details = [], []
-    return store
-
-
-def test_every_tool_has_a_case():
-    assert tools_without_a_case() == []
+def test_every_tool_page_and_command_is_in_the_benchmark():
+    assert tools_without_a_case() + pages.routes_without_a_case() + commands.commands_without_a_case() == []
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if not case.long], ids=lambda case: case.name)
 def test_a_tool_takes_two_round_trips_to_read_and_three_to_write(counted, case):
     home = counted.home("elder", real=True)
     arguments = case.prepare(home)
-    store = from_now(counted)
+    store = counted.services.store.from_now()
     result = (home.family if case.family else home.device).call(case.tool, **arguments)
     assert not result.failed, result.speech
-    store.check(case.name)
+    check(store, case.name)
 
 
 @pytest.mark.parametrize("case", [case for case in turns.CASES if not case.long], ids=lambda case: case.name)
-def test_a_device_turn_takes_no_more_than_a_tool(counted, case):
+def test_a_device_turn_takes_no_more_than_a_tool_and_encodes_no_words_twice(counted, case):
     home = counted.home("elder", real=True)
-    said = case.prepare(home)
-    store = from_now(counted)
-    assert Device(home).post(**said).status_code == 200
-    store.check(case.name)
+    assert not count_turn(home, **case.prepare(home)).repeated
+    check(counted.services.store, case.name)
+
+
+def test_a_refused_call_reads_nothing_again(counted):
+    home = counted.home("elder", real=True)
+    store = counted.services.store.from_now()
+    assert home.device.call("update_home", remove=["harpsichord"]).failed
+    check(store, "a refusal")
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ("is my Graco stroller recalled", "what should I do about it"),
+        ("what is left on my safety plan", "I have done the first one"),
+        ("the roses came out this week", "what is left on my safety plan"),
+    ],
+)
+def test_a_turn_that_follows_another_takes_no_extra_trip(counted, first, then):
+    device = Device(counted.home("elder", real=True))
+    device.say(first)
+    store = counted.services.store.from_now()
+    device.say(then)
+    check(store, then)
 
 
 @pytest.mark.parametrize("uri", [uri for uri in resources() if uri in RESOURCES])
 def test_a_resource_takes_two_round_trips(counted, uri):
     home = counted.home("elder", real=True)
-    store = from_now(counted)
+    store = counted.services.store.from_now()
     home.device.read(uri)
-    store.check(uri)
+    check(store, uri)
 
 
 def test_a_visitor_to_the_public_demo(counted):
@@ -102,6 +90,6 @@ def test_a_visitor_to_the_public_demo(counted):
 
     home = counted.home("elder")
     home.change(visit)
-    store = from_now(counted)
+    store = counted.services.store.from_now()
     assert not home.device.call("get_my_people").failed
-    store.check("a demo visitor")
+    check(store, "a demo visitor")
