@@ -140,3 +140,9 @@ def test_an_order_to_send_does_not_set_aside_what_a_rule_found(device):
     assert "call 911 now" in turn["speech"]
     device.say("yes")
     assert [to for to, _ in texts(device.home)] == ["Maya"]
+
+
+def test_someone_who_is_followed_is_offered_the_contact_of_their_deadline(device):
+    device.say("if I'm not back by nine tell Jordan")
+    device.say("yes")
+    assert facts(device.say("there's a man been following me since the bus"))["to"] == "Jordan"

@@ -32,7 +32,7 @@ OWNERS: Mapping[str, Owner] = {
     **_kinds("person", "reminder medicine dose dose_day note past_note message news proposal family_changes"),
     **_kinds("person", "incident past_incident incident_follow_up accused device_change medicine_change"),
     **_kinds("person", "held_words moment_words moment review rewording"),
-    **_kinds("id", "watch deadline last_drill pause reconfirmation worried"),
+    **_kinds("id", "watch deadline last_drill pause reconfirmation worried help_came"),
     "grant": "users",
     **_kinds("home", "household circle home recall_alert"),
     **_kinds("operator", "clock tally waking visitor_calls subscriber recall_filed upload"),

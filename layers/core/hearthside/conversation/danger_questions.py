@@ -8,6 +8,7 @@ from hearthside.conversation.belonging import LIKELY, PLAINLY, POSSIBLE, SURE, i
 from hearthside.conversation.calls import Call
 from hearthside.conversation.planning.orders import orders_it
 from hearthside.conversation.planning.steps import Said
+from hearthside.conversation.putting_right import denies, put_right
 from hearthside.conversation.trouble_replies import as_call_for_help, as_okay_answer, contact_in
 from hearthside.incidents import answers
 from hearthside.incidents.records import trigger_of
@@ -28,7 +29,7 @@ def answer_about_danger(said: Said, call: Call) -> Reply | None:
     turn = said.turn
     if not call.heard:
         return None
-    if reply := _okay_or_not(said, call.heard):
+    if reply := put_right(said) or _okay_or_not(said, call.heard):
         return reply
     doubt = doubts.open_doubt(turn)
     return _settle(said, call, call.heard, doubt) if doubt and said.reading.open == doubt.question else None
@@ -78,6 +79,8 @@ def _plain_answer(text: str, doubt: Doubt) -> bool | None:
     if doubt.question == "usual" and holds("took_nothing", words_of(text)):
         # Having taken nothing is as good as having taken the usual.
         return True
+    if doubt.question != "usual" and denies(doubt.category, text):
+        return False
     if doubt.question != "hurt":
         return bare_answer(text)
     if (okay := answers.plainly_okay(text, asked=False)) is not None:

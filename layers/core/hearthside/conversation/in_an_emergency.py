@@ -98,7 +98,7 @@ def follow_emergency(
     seems_well = situation.category == "poison" and not counting and act in ("im_okay", "better")
     if seems_well:
         return answer_within(turn, situation, within, "better")
-    if not (counting and grade.urgent) and (ended := _ended(turn, situation, within, act, counting=counting)):
+    if not (counting and grade.urgent) and (ended := _ended(turn, within, act, counting=counting)):
         return as_okay_answer(ended, True)
     if not counting:
         return _while_they_wait(said, situation, within, alone, act)
@@ -222,12 +222,8 @@ def _is_more_of_the_same(turn: Turn, situation: Situation) -> bool:
     )
 
 
-def _ended(
-    turn: Turn, situation: Situation, within: Reading, act: Act | None, *, counting: bool
-) -> Reply | None:
+def _ended(turn: Turn, within: Reading, act: Act | None, *, counting: bool) -> Reply | None:
     is_out = bool(danger.names_told(turn))
-    if is_out and act == "over" and not situation.private and holds("has_come", words_of(within.text)):
-        return emergency.help_has_come(turn)
     okay = _says_they_are_okay(within, act, counting=counting, is_out=is_out)
     return emergency.answer_okay(turn, True) if okay else None
 

@@ -19,6 +19,7 @@ from hearthside.conversation.belonging import (
     stands_alone,
 )
 from hearthside.conversation.calls import Call
+from hearthside.conversation.help_arriving import help_has_come
 from hearthside.conversation.in_an_emergency import asked_while_alarming, fetch_someone, follow_emergency
 from hearthside.conversation.planning import PLANNERS
 from hearthside.conversation.planning.steps import Said, Step, calling
@@ -57,7 +58,8 @@ def follow_up(said: Said, call: Call) -> Reply | Step | None:
         return reply
     within, alone = heard.read(situation.about), heard.read()
     found = (
-        _late_yes(said, situation, within, alone)
+        help_has_come(said, situation, within, alone)
+        or _late_yes(said, situation, within, alone)
         or _handed_over(said, situation, within, alone)
         or _asked_in_particular(said, situation, within, alone)
         or asked_while_alarming(said, situation, within)

@@ -9,7 +9,7 @@ from hearthside.base.waiting import tell
 from hearthside.base.work import when_due
 from hearthside.delivery.messages import reachable
 from hearthside.delivery.personal import screen_notice
-from hearthside.incidents import bulletins, escalation
+from hearthside.incidents import bulletins, escalation, helpers
 from hearthside.incidents.accusations import CAUSED_BY_SOMEONE, lately_accused
 from hearthside.incidents.asking import question, second_thought, start_countdown
 from hearthside.incidents.kinds import PRIVATE
@@ -69,6 +69,7 @@ def _join(unit: Unit, fresh: Incident) -> Incident | None:
             incident.accused = sorted({*incident.accused, *fresh.accused})
             incident.unconfirmed = incident.unconfirmed and fresh.unconfirmed
             unit.put(incident)
+            helpers.doubt(unit, [incident])
             return incident
     return None
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from hearthside.base.records import Scheduled
-from hearthside.base.replies import Reply
+from hearthside.base.replies import Reply, spoken
 from hearthside.base.unit import Unit
 from hearthside.base.waiting import tell
 from hearthside.base.work import when_due
@@ -11,6 +11,9 @@ from hearthside.consent.proposals import ProposedAction, Yes, propose
 from hearthside.delivery.reach import has_no_sender
 from hearthside.incidents import bulletins, escalation
 from hearthside.incidents.alarm import alert_now, merged
+from hearthside.incidents.check_in_times import ChangeCheckIns
+from hearthside.incidents.check_ins import AWAY
+from hearthside.incidents.kinds import OF_HEALTH
 from hearthside.incidents.records import Happening, Incident, open_incidents
 from hearthside.incidents.status import alerted
 from hearthside.language.assent import bare_answer
@@ -24,7 +27,6 @@ from hearthside.wording import Locale
 
 FOLLOW_UP_AFTER = timedelta(hours=1)
 _NEEDS_HELP, _SURELY_OKAY = 0.5, 0.8
-_HEALTH = {"medical", "fall", "choking", "poison", "gas"}
 
 
 def emergencies(unit: Unit, people: list[Person], device: Grant) -> list[Incident]:
@@ -113,11 +115,11 @@ def _ask_again(unit: Unit, follow_up: IncidentFollowUp) -> None:
     unit.delete(follow_up)
 
 
-def _stand_down(unit: Unit, incident: Incident, updated: set[str] | None = None) -> None:
+def _stand_down(unit: Unit, incident: Incident, updated: set[str] | None = None, *, ask_later: bool) -> None:
     escalation.close(unit, incident, "okay", updated=updated)
     # People play down a fall, and may say "I'm okay" with the person who hurt them in the room.
-    about = incident.trigger if incident.private else "health" if incident.category in _HEALTH else None
-    if about:
+    about = incident.trigger if incident.private else "health" if incident.category in OF_HEALTH else None
+    if about and ask_later:
         due = unit.now + FOLLOW_UP_AFTER
         unit.put(IncidentFollowUp(id=incident.person + about, person=incident.person, about=about, due=due))
 
@@ -133,30 +135,61 @@ class StandDown(ProposedAction):
 
     incidents: list[str]
     helped: bool = False
+    # Whether to ask in an hour how they are.
+    ask_later: bool = True
 
     def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
         ended = [incident for incident in unit.get_many(Incident, self.incidents) if incident.is_open]
         updated: set[str] = set()
         for incident in ended:
             incident.helped = self.helped
-            _stand_down(unit, incident, updated)
+            _stand_down(unit, incident, updated, ask_later=self.ask_later)
         told = _anyone_hears(unit, ended)
         name = "stopped" if not told else "stood_down_helped" if self.helped else "stood_down"
         return Reply(person.locale.say(f"incidents.{name}"), {"incident": "closed"})
 
 
+class GoToHospital(StandDown):
+    """Stop any alert, and pause check-ins and reminders until they are back."""
+
+    name = "go_to_hospital"
+    announced = True
+
+    def topic(self, unit: Unit) -> str:
+        return AWAY
+
+    def carry_out(self, unit: Unit, person: Person, yes: Yes) -> Reply:
+        stopped = super().carry_out(unit, person, yes) if self.incidents else Reply("")
+        ChangeCheckIns(away="until_heard").apply(unit, person)
+        return Reply(spoken(stopped.speech, person.locale.say("incidents.paused")), stopped.facts)
+
+
+def offer_a_pause(unit: Unit, person: Person, incidents: list[Incident], locale: Locale) -> Reply:
+    """Someone who is being taken away has time for one question at most."""
+    name = "pause" if not incidents else "helped_pause" if _anyone_hears(unit, incidents) else "stop_pause"
+    question = locale.say(f"incidents.confirm_{name}")
+    action = GoToHospital(incidents=[each.id for each in incidents], helped=True, ask_later=False)
+    return propose(unit, person.speaking(locale), action, question, title=question)
+
+
 def okay(
-    unit: Unit, person: Person, incidents: list[Incident], locale: Locale, *, helped: bool = False
+    unit: Unit,
+    person: Person,
+    incidents: list[Incident],
+    locale: Locale,
+    *,
+    helped: bool = False,
+    mistaken: bool = False,
 ) -> Reply:
     """An answer ends a question. Calling off an alert that has gone out takes a yes."""
     out = [incident for incident in incidents if not incident.awaits_answer]
     for incident in incidents:
         if incident.awaits_answer:
-            _stand_down(unit, incident)
+            _stand_down(unit, incident, ask_later=not mistaken)
     if out:
         name = "stop" if not _anyone_hears(unit, out) else "helped" if helped else "okay"
         question = locale.say(f"incidents.confirm_{name}")
-        stop = StandDown(incidents=[each.id for each in out], helped=helped)
+        stop = StandDown(incidents=[each.id for each in out], helped=helped, ask_later=not mistaken)
         return propose(unit, person.speaking(locale), stop, question, title=question)
     return Reply(locale.say("incidents.glad" if incidents else "incidents.none_open"), {"incident": "closed"})
 

@@ -15,6 +15,8 @@ from hearthside.delivery.messages import (
     recent,
     usable,
 )
+from hearthside.incidents import helpers
+from hearthside.incidents.kinds import MISSED_CHECK_IN
 from hearthside.incidents.records import Incident, Terms, Told
 from hearthside.people.contacts import Address, Circle, Contact
 from hearthside.people.households import Person, person_of
@@ -33,7 +35,15 @@ def deadline_text(person: Person, terms: Terms, locale: Locale) -> str:
     return spoken(locale.say("incidents.text.deadline", name=person.name, when=when), note)
 
 
-def alert_text(unit: Unit, incident: Incident, locale: Locale) -> str:
+def with_word_of_help(unit: Unit, incident: Incident, contact: Contact, locale: Locale, text: str) -> str:
+    if not (at := helpers.came_at(unit, incident, contact)):
+        return text
+    when = locale.moment(person_of(unit, incident.person).local(at))
+    key = "help_came_before" if incident.rules is MISSED_CHECK_IN else "help_came"
+    return spoken(text, wording(incident, locale, key, when=when))
+
+
+def alert_text(unit: Unit, incident: Incident, contact: Contact, locale: Locale) -> str:
     """Fixed wording and a kind of danger. Only a deadline's approved note is in the person's words."""
     if incident.one_off:
         return deadline_text(person_of(unit, incident.person), incident.one_off, locale)
@@ -45,6 +55,7 @@ def alert_text(unit: Unit, incident: Incident, locale: Locale) -> str:
     if incident.last_heard:
         when = locale.moment(person_of(unit, incident.person).local(incident.last_heard))
         text += " " + wording(incident, locale, "last_heard", when=when)
+    text = with_word_of_help(unit, incident, contact, locale, text)
     return f"{text} {wording(incident, locale, 'device_silent')}" if incident.device_silent else text
 
 
@@ -52,7 +63,9 @@ def alert(unit: Unit, incident: Incident, contact: Contact, consent: Consent) ->
     if bare := contact.lost_phone(incident.person):
         text = wording(incident, contact.locale, "bare")
     else:
-        text = f"{alert_text(unit, incident, contact.locale)} {wording(incident, contact.locale, 'tap')}"
+        text = spoken(
+            alert_text(unit, incident, contact, contact.locale), wording(incident, contact.locale, "tap")
+        )
     messages = send(unit, incident, contact, consent, "alert", text, ring=not bare)
     before = next((told for told in incident.told if told.contact == contact.id), None)
     incident.told = [told for told in incident.told if told is not before]
@@ -103,6 +116,8 @@ def update(
         if contact and contact is not by and contact.id not in (*incident.accused, *updated):
             updated.add(contact.id)
             text = wording(incident, contact.locale, incident.worded(key), contact=by.name if by else "")
+            if purpose == "alert":
+                text = with_word_of_help(unit, incident, contact, contact.locale, text)
             send(unit, incident, contact, told.consent, purpose, text, news=key)
 
 
@@ -152,7 +167,7 @@ def _for_channel(unit: Unit, incident: Incident, contact: Contact, draft: Draft,
     def said(locale: Locale) -> str:
         if incident.private:
             return locale.say("calls.private")
-        return f"{alert_text(unit, incident, locale)} {locale.say('calls.how')}"
+        return f"{alert_text(unit, incident, contact, locale)} {locale.say('calls.how')}"
 
     if address.rules.spoken:
         return draft.model_copy(update={"text": script(contact.locale, said)})

@@ -7,7 +7,7 @@ from hearthside.base.unit import Unit
 from hearthside.base.waiting import withdraw
 from hearthside.delivery.links import INCIDENT_LINK_LIFE
 from hearthside.delivery.messages import Consent, Message, has_route, once_bounced, usable
-from hearthside.incidents import bulletins, drill_reports
+from hearthside.incidents import bulletins, drill_reports, helpers
 from hearthside.incidents.history import file_away
 from hearthside.incidents.records import Ending, Incident, emergencies_since, open_incidents
 from hearthside.people.contacts import Circle, Contact
@@ -130,15 +130,12 @@ def _resume(unit: Unit, incident: Incident) -> None:
     incident.asked_this_round = incident.going
     for contact, consent in candidates(unit, incident):
         if contact.id in incident.asked_this_round:
-            bulletins.send(
-                unit,
-                incident,
-                contact,
-                consent,
-                "alert",
-                bulletins.wording(incident, contact.locale, "still_open"),
-            )
-            if incident.is_emergency and contact.id == incident.owner:
+            text = bulletins.wording(incident, contact.locale, "still_open")
+            text = bulletins.with_word_of_help(unit, incident, contact, contact.locale, text)
+            bulletins.send(unit, incident, contact, consent, "alert", text)
+            # Someone who has said that help is with them is not asked whether it came.
+            waits = incident.is_emergency and not helpers.came_at(unit, incident, contact)
+            if waits and contact.id == incident.owner:
                 bulletins.inform(unit, incident, "not_there_yet", contact.name)
     alert_next(unit, incident)
 

@@ -40,6 +40,8 @@ KINDS = (*_BY_TRIGGER.values(), *_BY_CATEGORY.values())
 INCIDENT_TRIGGERS = frozenset(kind.trigger for kind in KINDS)
 PRIVATE = frozenset(kind.trigger for kind in KINDS if kind.private)
 HIDDEN = frozenset(kind.trigger for kind in KINDS if kind.hidden)
+# The dangers that are to the body.
+OF_HEALTH = frozenset({"medical", "fall", "choking", "poison", "gas"})
 
 
 def kind_for(trigger: Trigger, category: str) -> IncidentKind:

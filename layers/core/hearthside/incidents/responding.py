@@ -163,7 +163,7 @@ def view(unit: Unit, incident: Incident, contact: Contact) -> dict[str, Any]:
     locale, person = contact.locale, person_of(unit, incident.person)
     live = incident.is_open and not incident.drill
     people = [each for each in unit.need(Household).people if live and incident.may_be_about(each.id)]
-    text = bulletins.alert_text(unit, incident, locale)
+    text = bulletins.alert_text(unit, incident, contact, locale)
     headline = text.removeprefix("Hearthside: ")
     over = locale.say("links.drill_is_over" if incident.drill else "links.is_over", name=incident.about)
     return {

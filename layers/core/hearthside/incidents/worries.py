@@ -22,7 +22,9 @@ class Worried(Record):
     kind = "worried"
 
 
-def someone_to_offer(unit: Unit, person: Person, grade: Grade, accused: Sequence[str]) -> Contact | None:
+def someone_to_offer(
+    unit: Unit, person: Person, grade: Grade, accused: Sequence[str], first: Sequence[Contact] = ()
+) -> Contact | None:
     """Choose whom to suggest telling.
 
     An abuser who was not named outright could be any contact, so then only one chosen for abuse is suggested.
@@ -33,7 +35,7 @@ def someone_to_offer(unit: Unit, person: Person, grade: Grade, accused: Sequence
     return next(
         (
             contact
-            for contact in (*chosen, *others)
+            for contact in (*first, *chosen, *others)
             if contact.state == "active"
             and contact.id not in accused
             and not contact.is_responder

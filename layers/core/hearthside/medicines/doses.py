@@ -14,6 +14,7 @@ from hearthside.base.waiting import Waiting, tell, waits
 from hearthside.base.work import when_due
 from hearthside.delivery.notices import share
 from hearthside.incidents.check_ins import watch_of
+from hearthside.incidents.helpers import treated_at
 from hearthside.language.times.schedule import at_time, moment
 from hearthside.medicines.names import thing
 from hearthside.people.households import Person, person_of
@@ -206,6 +207,14 @@ def button(person: Person, label: str, action: str, which: str, **more: str | bo
     }
 
 
+def _may_have_been_changed(unit: Unit, person: Person, doses: list[Dose]) -> bool:
+    """Doctors often stop a medicine after an emergency. One that has been taken since needs no warning."""
+    if not (since := treated_at(unit, person.id)):
+        return False
+    resumed = {each.of for each in recent_doses(unit, person.id) if each.state == "taken" and each.at > since}
+    return any(dose.of not in resumed for dose in doses)
+
+
 def _waiting(unit: Unit, person: Person, doses: list[Dose]) -> Waiting:
     """Doses that fell due together are said together."""
     say, first = person.locale.say, doses[0]
@@ -218,6 +227,8 @@ def _waiting(unit: Unit, person: Person, doses: list[Dose]) -> Waiting:
         speech = spoken(say("doses.close", what=names, when=when, last=last), say("doses.no_advice"))
     else:
         speech = say("doses.overdue" if overdue else "doses.now", what=names, when=when)
+    if _may_have_been_changed(unit, person, doses):
+        speech = spoken(say("doses.after_emergency"), speech)
 
     def said() -> None:
         for dose in doses:

@@ -5,7 +5,7 @@ from functools import partial
 
 from hearthside.base.cards import Action, Card, Section, lines
 from hearthside.base.replies import Reply, spoken
-from hearthside.incidents import alarm, worries
+from hearthside.incidents import alarm, deadlines, worries
 from hearthside.incidents.accusations import lately_accused
 from hearthside.incidents.answers import emergencies
 from hearthside.incidents.asking import okay_buttons
@@ -16,6 +16,7 @@ from hearthside.language.grades import SOMEONE_ELSE, Grade
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds
 from hearthside.people.announcements import announce
+from hearthside.people.contacts import Circle, Contact
 from hearthside.situations import doubts, guides, own_messages
 from hearthside.situations.advice import Helpline, advise
 from hearthside.situations.casualty import with_who_is_hurt
@@ -193,6 +194,14 @@ def share_worry(turn: Turn, reply: Reply, accused: list[str]) -> None:
             extend(reply, turn.say(key, names=turn.locale.listed(names)))
 
 
+def _expecting_them(turn: Turn, grade: Grade) -> list[Contact]:
+    """Whoever was chosen for the open deadline is the one that they want on this outing."""
+    deadline = deadlines.standing(turn.unit, turn.person) if trigger_of(grade) == "emergency" else None
+    on_the_outing = grade.urgent or grade.category == "unease"
+    ids = deadline.everyone if deadline and on_the_outing else []
+    return [contact for each in ids if (contact := turn.unit.need(Circle).active(each, turn.person.id))]
+
+
 def offer_someone(turn: Turn, reply: Reply, grade: Grade, guide: str, accused: list[str]) -> None:
     """Only an offer: under a host that elicits, asking for the yes would hold the advice back."""
     # Only in an emergency of another kind is someone who was accused of abuse this month worth asking.
@@ -200,7 +209,9 @@ def offer_someone(turn: Turn, reply: Reply, grade: Grade, guide: str, accused: l
     earlier = lately_accused(turn.unit, [turn.person], kind, untrusted_device(turn))
     # Someone who has not come may not have seen their message, so another is tried first.
     messaged = [str(message.contact) for message in own_messages.sent(turn)] if grade.urgent else []
-    offer = partial(worries.someone_to_offer, turn.unit, turn.person, grade)
+    offer = partial(
+        worries.someone_to_offer, turn.unit, turn.person, grade, first=_expecting_them(turn, grade)
+    )
     if not (contact := offer([*accused, *earlier, *messaged]) or offer([*accused, *earlier])):
         return
     pressing = grade.urgent or grade.category == "today" or guide == "lost"

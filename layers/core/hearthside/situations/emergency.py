@@ -5,12 +5,15 @@ from dataclasses import replace
 from hearthside.base.cards import Card
 from hearthside.base.replies import Reply, spoken
 from hearthside.base.unit import Unit
-from hearthside.incidents import alarm, answers, asking
+from hearthside.incidents import alarm, answers, asking, helpers
+from hearthside.incidents.check_ins import watch_of
+from hearthside.incidents.kinds import OF_HEALTH
 from hearthside.incidents.records import trigger_of
-from hearthside.language.grades import Grade, higher
+from hearthside.language.grades import SOMEONE_ELSE, Grade, higher
 from hearthside.people.contacts import Contact
 from hearthside.people.grants import Grant
 from hearthside.people.households import Person
+from hearthside.reminders.keeping import Reminder
 from hearthside.situations import danger, following, guides
 from hearthside.situations.alert_status import alert_status
 from hearthside.situations.records import Situation, keep, open_situation, situation_of, under_way
@@ -28,14 +31,61 @@ def false_alarm(turn: Turn) -> Reply:
     return _okay(turn, "false_alarm")
 
 
-def help_has_come(turn: Turn) -> Reply:
-    return _okay(turn, "helped")
+def mistaken(turn: Turn, situation: Situation) -> Reply:
+    """Take their word that it was misread. A mere guess is not brought up again, even to ask how they are."""
+    incidents = answers.emergencies(turn.unit, turn.maybe, turn.grant)
+    person = turn.household.person(incidents[0].person) if incidents else turn.person
+    reply = answers.okay(turn.unit, person, incidents, turn.locale, mistaken=situation.guessed)
+    accepted = following.sentence(situation, turn.locale, "misread" if situation.guessed else "false_alarm")
+    untold = turn.say("incidents.nobody_told") if incidents else None
+    reply.speech = spoken(
+        accepted or following.sentence(situation, turn.locale, "okay"),
+        reply.speech if reply.ticket else untold,
+    )
+    situation.touched, situation.eased = turn.unit.now, not reply.ticket
+    # After an alert they may still ask whom it troubled.
+    situation.misread = situation.guessed and (situation.private or not reply.ticket)
+    situation.check_at = None if situation.guessed else situation.check_at
+    keep(turn.unit, situation)
+    reply.level = "yellow"
+    return reply.add_facts({**following.facts_of(situation), "steps": [reply.speech]})
 
 
-def _okay(turn: Turn, word: str = "okay") -> Reply:
+def note_that_help_came(turn: Turn, situation: Situation, *, taken: bool) -> None:
+    """On a shared device it is noted for everyone who may have spoken, as their alerts were raised."""
+    incidents = under_way(turn.unit, turn.maybe, turn.grant)
+    of_their_health = situation.category in OF_HEALTH and SOMEONE_ELSE not in situation.signs
+    for person in turn.maybe:
+        came = helpers.HelpCame(
+            id=person.id,
+            at=turn.unit.now,
+            incidents=[each.id for each in incidents if not each.private],
+            accused=[*situation.accused, *(contact for each in incidents for contact in each.accused)],
+            private=situation.private,
+            treated=len(turn.maybe) == 1
+            and (of_their_health or (taken and SOMEONE_ELSE not in situation.signs)),
+        )
+        helpers.note(turn.unit, came, to_hospital=taken)
+
+
+def help_has_come(turn: Turn, *, taken: bool) -> Reply:
+    return _okay(turn, "helped", pause=taken and _has_something_to_pause(turn))
+
+
+def _has_something_to_pause(turn: Turn) -> bool:
+    person, watch = turn.person.id, watch_of(turn.unit, turn.person)
+    if len(turn.maybe) > 1 or not turn.grant.may("check_ins", person) or watch.has_time_away(turn.unit.now):
+        return False
+    return bool(watch.times) or any(each.person == person for each in turn.unit.all(Reminder))
+
+
+def _okay(turn: Turn, word: str = "okay", *, pause: bool = False) -> Reply:
     incidents, situation = answers.emergencies(turn.unit, turn.maybe, turn.grant), open_situation(turn)
     person = turn.household.person(incidents[0].person) if incidents else turn.person
-    reply = answers.okay(turn.unit, person, incidents, turn.locale, helped=word == "helped")
+    if pause:
+        reply = answers.offer_a_pause(turn.unit, person, incidents, turn.locale)
+    else:
+        reply = answers.okay(turn.unit, person, incidents, turn.locale, helped=word == "helped")
     if not situation or situation.about != "emergency":
         return reply
     # Someone can feel well after a poison or a stroke, so the guide has its word first.
@@ -46,7 +96,7 @@ def _okay(turn: Turn, word: str = "okay") -> Reply:
         reply.speech = spoken(caution, reply.speech)
     elif caution and not incidents:
         reply.speech = caution
-    situation.touched, situation.eased = turn.unit.now, not reply.ticket
+    situation.touched, situation.eased = turn.unit.now, not (reply.ticket and incidents)
     keep(turn.unit, situation)
     reply.level = "yellow"
     return reply.add_facts({**following.facts_of(situation), "steps": [reply.speech]})

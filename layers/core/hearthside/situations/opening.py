@@ -49,6 +49,7 @@ def open_for(turn: Turn, guide: str | None = None) -> Situation:
     fresh.accused, fresh.report_length = [] if untrusted_device(turn) else accused, len(turn.words)
     # An emergency that is only suspected, or that was pasted, does not take over the turns that follow.
     fresh.eased = about == "emergency" and not (grade.urgent and turn.source == "said")
+    fresh.guessed = grade.by == "model"
     fresh.alerted = about == "emergency" and bool(under_way(unit, turn.maybe, turn.grant))
     worth_a_check = turn.source == "said" and category != "unease" and len(turn.maybe) == 1
     # An alert has its own follow-up, and private trouble is not brought up in a room.
@@ -72,6 +73,7 @@ def _carry_over(older: Situation, fresh: Situation) -> None:
     fresh.signs = list(dict.fromkeys([*older.signs, *fresh.signs]))
     # A message that was sent earlier in the same trouble must still count as someone being told.
     fresh.opened = older.opened
+    fresh.guessed = fresh.guessed and older.guessed
     fresh.accused = sorted({*older.accused, *fresh.accused})
     fresh.check_at, fresh.eased = fresh.check_at or older.check_at, False
 

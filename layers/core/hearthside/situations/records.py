@@ -58,6 +58,10 @@ class Situation(Record):
     alerted: bool = False
     # It seems to be over. Questions about it are still answered for a while, but nothing else is claimed.
     eased: bool = False
+    # Only the model took it for an emergency.
+    guessed: bool = False
+    # The person has put that guess right, so it is dropped as soon as any alert has stopped.
+    misread: bool = False
     check_at: AwareDatetime | None = None
 
     @property
@@ -95,6 +99,7 @@ def situation_of(unit: Unit, people: Sequence[Person], grant: Grant) -> Situatio
     for each in held:
         # Whoever ends the alert ends the emergency.
         each.eased = each.eased or (each.alerted and not incidents)
+    held = [each for each in held if not (each.eased and each.misread)]
     held = [each for each in held if unit.now - each.touched < (LINGERS if each.eased else STALE_AFTER)]
     newest = max(incidents, key=lambda incident: incident.opened, default=None)
     known = newest and any(each.about == "emergency" and each.touched >= newest.opened for each in held)
@@ -123,6 +128,7 @@ def _from_incident(incident: Incident) -> Situation:
             "opened": incident.opened,
             "touched": incident.opened,
             "alerted": True,
+            "guessed": incident.unconfirmed,
         }
     )
 

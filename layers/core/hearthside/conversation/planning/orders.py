@@ -5,7 +5,7 @@ from itertools import pairwise
 from hearthside.consent.proposals import Proposal
 from hearthside.conversation.planning.steps import Said
 from hearthside.delivery.personal import SendMessage
-from hearthside.incidents.answers import StandDown
+from hearthside.incidents.answers import GoToHospital, StandDown
 from hearthside.language.commands import command_in
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds
@@ -17,7 +17,7 @@ _AGREES = 0.7
 def orders_it(said: Said) -> bool:
     """Whether the words order exactly what was read back."""
     asked = said.turn.unit.get(Proposal, said.last.proposal) if said.last.proposal else None
-    if asked and asked.deed == StandDown.name:
+    if asked and asked.deed in (StandDown.name, GoToHospital.name):
         order = command_in(said.reading.text, "yesno")
         return bool(order and order.act == "im_okay")
     return bool(asked and asked.deed == SendMessage.name and _sends_for_them(said))
