@@ -200,3 +200,15 @@ def test_a_product_that_is_only_asked_about_is_followed_up_but_not_listed(parent
 )
 def test_a_settled_question_is_answered_though_it_opens_as_news(world, kind, words, answer):
     assert facts(Device(world.home(kind)).say(words))["answer"] == answer
+
+
+def test_a_milestone_can_be_taken_back(parent):
+    before = open_tasks(parent)
+    assert facts(agreeing(parent, "she took her first steps this morning"))["stage"] == "walking"
+    parent.say("undo that")
+    assert open_tasks(parent) == before
+
+
+def test_a_task_can_be_ticked_off_before_its_stage(world):
+    done = world.home("parent").device.call("update_home", done=["the outlets and the cabinet locks"])["done"]
+    assert done == ["outlets", "latches"]

@@ -164,3 +164,104 @@ def test_another_products_hazard_in_the_record_is_not_said(parent):
 def test_a_later_word_does_not_replace_the_brand(parent):
     parent.say("has our Tansy stroller been recalled")
     assert facts(parent.say("It's the Glide, and the handle is black plastic"))["item"]["brand"] == "Tansy"
+
+
+HEARD = [
+    record("92001", "Dunaflare", "Space Heaters", "This recall involves model DF107A."),
+    record("92002", "Zoom", "Helmets", "This recall involves model ZH4410."),
+    record(
+        "92003",
+        "Marlpit",
+        "Bassinets",
+        "This recall involves model MB4021. The bassinets were manufactured from July 2008 through May 2010.",
+    ),
+    record(
+        "92004",
+        "Kestrel",
+        "Pressure Cookers",
+        "This recall involves model KC600. The cookers were manufactured between July 1, 2017 and October 1, "
+        "2018, with date codes K196JN through K365JN and L001JN through L273JN.",
+    ),
+    record("92005", "Sedgely", "Air Fryers", "This recall involves model SF530 with date code 1901."),
+    record("92006", "Pellam", "Patio Sets", "This recall involves item number 9034923."),
+    record(
+        "92007",
+        "Gantry",
+        "Step Stools",
+        'This recall involves model GS300. Recalled step stools have a "J" stamped under the top step.',
+    ),
+]
+BASSINET = "is our Marlpit bassinet recalled, model MB4021"
+COOKER = "is my Kestrel pressure cooker recalled, model KC600"
+STOOL = "is my Gantry step stool recalled, model GS300"
+
+
+@pytest.fixture
+def owner(world):
+    take_in(world.services, load(HEARD))
+    return Device(world.home("parent"))
+
+
+@pytest.mark.parametrize(
+    ("turns", "match"),
+    [
+        (["has our duna flare heater been recalled", "found my glasses, D F one oh seven A"], "confirmed"),
+        (["was our old heater ever recalled", "it says duna flare on the front", "DF107A"], "confirmed"),
+        (["was our old heater ever recalled", "D U N A F L A R E"], "likely"),
+        (["was the zomb helmet ever recalled"], "likely"),
+        ([BASSINET, "the sticker says oh three slash oh nine"], "confirmed"),
+        ([BASSINET, "the fifth of January two thousand and ten, by the look of it"], "confirmed"),
+        ([BASSINET, "between March 2009 and June 2009"], "confirmed"),
+        ([f"{BASSINET}, made in June twenty thirteen"], "none"),
+        ([BASSINET, "we bought it in twenty thirteen"], "likely"),
+        ([COOKER, "there's no date as such, the plug says K250JN"], "confirmed"),
+        ([COOKER, "the plug says M one two zero J N"], "none"),
+        (["is my Sedgely air fryer recalled, model SF530, the date code is 2106"], "none"),
+        (["is my Sedgely air fryer recalled, model SF530", "it was made in March 2019"], "likely"),
+        ([STOOL, "Let me see. Yes there's a J under the top step"], "confirmed"),
+        ([STOOL, "no idea, to be honest with you"], "likely"),
+        (["has my Pellam walking cane been recalled", "no, mine is only a cane"], "none"),
+        (["has my Pellam walking cane been recalled", "yes"], "possible"),
+        ([BASSINET, "code 77", "they said that ours is recalled"], "confirmed"),
+    ],
+)
+def test_a_label_and_an_answer_are_understood_as_they_are_spoken(owner, turns, match):
+    assert facts([owner.say(words) for words in turns][-1])["match"] == match
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["was our old heater ever recalled", "it came from a church sale"],
+        ["was our old heater ever recalled", "no there's no name on it at all"],
+        ["was our old heater ever recalled", "um, hold on a moment"],
+        ["is my Dunaflare heater recalled", "it says twelve volts"],
+        [BASSINET, "code 77", "no I haven't phoned them yet"],
+        [BASSINET, "code 77", "okay I will do"],
+    ],
+)
+def test_words_that_settle_nothing_neither_clear_nor_confirm(owner, turns):
+    for words in turns:
+        owner.say(words)
+    (item,) = owner.home.device.call("get_safety_plan", view="items")["items"]
+    assert item["verdict"] == "check the label"
+
+
+def test_a_worn_label_is_told_which_recall_is_open_and_may_still_be_read(owner):
+    owner.say("is my Dunaflare heater recalled")
+    assert "can't rule out the recall of Space Heaters" in owner.say("the label has all worn away")["speech"]
+    assert facts(owner.say("the box says DF107A"))["match"] == "confirmed"
+
+
+def test_things_that_were_thrown_out_come_back_with_their_recalls(owner):
+    heaters = [{"name": "heater", "brand": "Dunaflare", "model": "DF107A"}, {"name": "Tansy toaster"}]
+    owner.home.device.call("update_home", add=heaters)
+    assert len(facts(owner.say("oh no okay we threw them out"))["removed"]) == 1
+    assert [each["match"] for each in facts(owner.say("undo that"))["added"]] == ["confirmed"]
+
+
+def test_a_common_number_does_not_crowd_out_the_brands_own_recall(world):
+    lamps = [record(f"93{at:03}", "Orlop", "Lamps", "This recall involves model 12.") for at in range(90)]
+    take_in(world.services, load([*HEARD, *lamps]))
+    found = world.home("parent").device.call("check_item", name="heater", brand="Dunaflare", model="12")
+    assert found["verdict"] == "check the label"

@@ -6,6 +6,7 @@ from typing import Any
 
 from hearthside.base.replies import Needs, Refusal, spoken
 from hearthside.home import alerts, inventory, milestones
+from hearthside.home.brands import settle_brand
 from hearthside.home.fixtures import fixture_named
 from hearthside.home.naming_tasks import find_tasks, not_found, says_remedied, tasks_in
 from hearthside.home.plan import HomePlan, Task, hand_over_ticks, later_tasks, plan_for, rules_for
@@ -17,6 +18,7 @@ from hearthside.home.vocabulary import WORDS, some
 from hearthside.language.times import Schedule, TimeQuestion, read_time
 from hearthside.language.times.schedule import moment
 from hearthside.recalls import Result
+from hearthside.recalls.library import holdings
 from hearthside.reminders.keeping import add_reminder, remove_reminder
 from hearthside.turns import Turn
 
@@ -44,6 +46,8 @@ class Changes:
         unwatched: list[str] = []
         results: dict[str, Result] = {}
         for said in described:
+            # With several in a breath, a brand from elsewhere in the words may be another's.
+            settle_brand(holdings(turn.unit).index, said, said.title if described[1:] else turn.words)
             # Two in one breath are two things, however alike.
             kept = next((one for one in inventory.lookalikes(home, said) if one not in added), None)
             added.append(inventory.combined(kept, said) if kept else said)
@@ -117,6 +121,11 @@ class Changes:
         for item in gone.values():
             inventory.forget(self.turn.unit, self.home, item)
         self.facts["removed"] = list(gone)
+        # Put back by its name alone, a recalled item would lose its recall.
+        parts = {"name", "brand", "model", "room", "came_from"}
+        self.facts["taken_off"] = [
+            item.model_dump(include=parts, exclude_none=True) for item in gone.values()
+        ]
         recalled = any(item.finding.serious for item in gone.values())
         return spoken(
             self.turn.say(
@@ -130,9 +139,12 @@ class Changes:
         if not (reached := stage or milestones.stage_said(words or "")):
             raise Refusal("home.no_milestone")
         before = {rule.id for rule in rules_for(turn.household, self.home).now}
+        was = self.home.children[0] if self.home.children else "newborn"
         now = milestones.move_child(
             turn.locale, self.home, reached, child, correcting=bool(stage and not words)
         )
+        if len(self.home.children) == 1:
+            self.facts["stage_before"] = was
         plan = self.plan()
         fresh = [task for task in plan.open if task.rule and task.rule.id not in before]
         self.facts |= {"stage": now, "new_tasks": [task.id for task in fresh]}

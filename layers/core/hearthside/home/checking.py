@@ -2,13 +2,13 @@
 
 from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.home import alerts, inventory
-from hearthside.home.brands import brand_said
+from hearthside.home.brands import settle_brand
 from hearthside.home.plan import hand_over_ticks
 from hearthside.home.records import MAX_ITEMS, Belonging, Home
 from hearthside.home.telling import known_recalls, tell_of_new
-from hearthside.home.verdicts import headline, only_links, question, verdict_reply
+from hearthside.home.verdicts import headline, only_links, question, verdict_reply, without_a_label
 from hearthside.home.vocabulary import is_pronoun, telling
-from hearthside.recalls import check
+from hearthside.recalls import Result, check
 from hearthside.recalls.item import Topic
 from hearthside.recalls.library import holdings
 from hearthside.recalls.photo import with_photo
@@ -41,6 +41,16 @@ def _answers(said: Belonging, topic: Topic, item_id: str | None) -> bool:
     return on_the_label and item_id is not None
 
 
+def _asked_about(result: Result) -> list[str]:
+    """A recall that was announced twice would put the same question twice."""
+    if not (result.ask and result.ask.number):
+        return []
+    first, *others = result.recalls
+    again = [each.number for each in others if each.notice.products == first.notice.products]
+    named = first.match == "likely" and result.ask.about == "looks" and not first.model
+    return [first.number, *(again if named else ())]
+
+
 def check_one(
     turn: Turn,
     home: Home,
@@ -69,17 +79,21 @@ def check_one(
     if kept and not item_id and is_the_one is None and _may_be_another(home, said, kept, len(meant) == 1):
         return _beside(turn, said, min(meant, key=lambda each: each.finding.rank))
     item = inventory.combined(kept, said) if kept else said
-    item.brand = item.brand or brand_said(index, item, turn.words)
+    if said.brand or not item.brand:
+        settle_brand(index, item, turn.words, asked=bool(item_id and said.brand))
     if kept and (topic := kept.finding.ask) and not photo and _answers(said, topic, item_id):
         item.replies = [*item.replies, topic]
-    if is_the_one is not None and (ask := check(index, item.item).ask) and ask.number:
-        item.answers = {**item.answers, ask.number: is_the_one}
+    if is_the_one is not None:
+        item.answers = {**item.answers, **dict.fromkeys(_asked_about(check(index, item.item)), is_the_one)}
     recalled = known_recalls(home)
     result = inventory.keep(unit, home, item, owned=owned)
     reply = verdict_reply(unit, turn.locale, item, result)
     answered = item_id and not photo and (said.brand or said.model) and item.finding.ask in ("brand", "model")
     if answered and kept and kept.finding == item.finding:
         reply.speech = spoken(turn.say("recalls.not_settled"), question(turn.locale, item, result))
+    found_nothing = item_id and kept and kept.item == item.item and not (photo or item.finding.serious)
+    if found_nothing and not answered and item.finding.ask:
+        reply.speech = without_a_label(turn.locale, item, result)
     if len(turn.maybe) == 1:
         alerts.mark_heard(unit, turn.person.id, [item.id])
     reply.facts["remembered"] = remembered = any(each.id == item.id for each in home.items)

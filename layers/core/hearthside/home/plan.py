@@ -48,7 +48,7 @@ class HomePlan:
     # Most urgent first, finished or not.
     tasks: list[Task]
     ahead: list[Task]
-    # Never shown: the anchoring of the home's own furniture, which can be done before it is due.
+    # Never shown: a child's other stages, and anchoring furniture. They can be done before they are due.
     early: list[Task]
 
     @property
@@ -151,9 +151,11 @@ def plan_for(locale: Locale, household: Household, home: Home) -> HomePlan:
         return sorted((*more, *chain.from_iterable(map(tasks, rules))), key=attrgetter("urgency"))
 
     now = ordered(rules.now, *recall_tasks(locale, home, home.items, titles))
-    not_due = [rule for rule in _ANCHORING if rule not in (*rules.now, *rules.ahead)]
-    early = [task for task in ordered(not_due) if task.item]
-    stages = _stages(household, home)
+    stages, shown = _stages(household, home), {rule.id for rule in (*rules.now, *rules.ahead)}
+    not_due = [
+        rule for rule in RULES if rule.id not in shown and (rule.stages if stages else rule in _ANCHORING)
+    ]
+    early = [task for task in ordered(not_due) if task.item or stages]
     return HomePlan(home, locale, rules.falls, stages, rules.next_stage, now, ordered(rules.ahead), early)
 
 

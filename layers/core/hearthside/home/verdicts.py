@@ -68,6 +68,22 @@ def _abroad(locale: Locale) -> str | None:
     return None if locale.country == "US" else locale.say("recalls.checked.american")
 
 
+def _product(notice: Notice) -> str:
+    return next((name for name in notice.products[:1] if quotes.sayable(name, 25)), notice.title)
+
+
+def without_a_label(locale: Locale, item: Belonging, result: Result) -> str:
+    """For someone who cannot find what was asked for. They may find it yet, so the question stays open."""
+    if not (result.ask and result.ask.number):
+        return locale.say("conversation.no_label")
+    notice = result.recalls[0].notice
+    return spoken(
+        locale.say("recalls.ask.no_label", product=_product(notice)),
+        quotes.how_to_reach(locale, notice),
+        locale.say("recalls.found.likely", item=item.title) if result.match == "likely" else None,
+    )
+
+
 def question(locale: Locale, item: Belonging, result: Result) -> str | None:
     if not (ask := result.ask):
         return locale.say("recalls.ask.maker") if result.match == "possible" else None
@@ -82,8 +98,8 @@ def question(locale: Locale, item: Belonging, result: Result) -> str | None:
     if ask.about == "feature":
         return spoken(quotes.said(locale, notice, ask.limits, 60), locale.say("recalls.ask.feature"))
     if ask.about == "looks":
-        product = next((name for name in notice.products[:1] if quotes.sayable(name, 25)), notice.title)
-        if first.reason == "other_brand":
+        product = _product(notice)
+        if first.reason in ("other_brand", "resembles"):
             # A yes to "is yours a dehumidifier?" would confirm another firm's recall.
             product = with_its_firm(notice, product)
         return locale.say("recalls.ask.looks", product=product)
@@ -158,7 +174,8 @@ def _speech(locale: Locale, item: Belonging, result: Result, finding: Finding, c
         say("recalls.checked.no_seats", number=quotes.NHTSA_HOTLINE) if "nhtsa" in result.unchecked else None
     )
     if result.recalls and (result.match == "likely" or not seat):
-        how = result.match if finding.number else "kind"
+        reason = result.recalls[0].reason
+        how = reason if reason in ("kind", "other_kind") else result.match
         found = say(f"recalls.found.{how}", item=title)
         # It can wait for the verdict, unless no question is left or the thing does sound like a food.
         now = unsure if item.consumed or not result.ask else None

@@ -62,6 +62,11 @@ class Candidate(NamedTuple):
     rare: frozenset[str]
 
 
+def names_alike(index: RecallIndex, name: str) -> list[str]:
+    near = process.extract(name, index.names_near(name), scorer=fuzz.ratio, score_cutoff=70, limit=20)
+    return [other for other, _, _ in near if sounds_like(name, other)]
+
+
 def _brand_rows(index: RecallIndex, query: Query) -> dict[int, Brand]:
     if not query.brands:
         return dict.fromkeys(index.rows(Term.NAME + name for name in query.guesses), Brand.GUESSED)
@@ -73,14 +78,7 @@ def _brand_rows(index: RecallIndex, query: Query) -> dict[int, Brand]:
         return index.rows(Term.NAME + name for name in names)
 
     given = list(query.brands)
-    alike = [
-        other
-        for name in given
-        for other, _, _ in process.extract(
-            name, index.names_near(name), scorer=fuzz.ratio, score_cutoff=70, limit=20
-        )
-        if sounds_like(name, other)
-    ]
+    alike = [other for name in given for other in names_alike(index, name)]
     same = headings(given)
     begun = set() if same else headings(list(query.brand_starts))
     return (
@@ -138,6 +136,11 @@ class _Product:
         return sum(1 if row in head else 0.8 * (row in body) for head, body in pairs) / max(
             len(self.headed), 1
         )
+
+
+def rows_of_its_kind(index: RecallIndex, query: Query) -> set[int]:
+    product = _Product(index, query)
+    return product.same | (product.close if query.kinds else product.related)
 
 
 def _one_off(code: str) -> list[str]:
@@ -220,4 +223,6 @@ def find_candidates(index: RecallIndex, query: Query) -> list[Candidate]:
     ]
     found.sort(key=lambda one: (one.row in by_code, one.brand, one.fit, one.overlap, one.row), reverse=True)
     # Prefixes and ranges cannot be looked up, so none of them may be cut.
-    return found[:_MAX_GRADED] + [one for one in found[_MAX_GRADED:] if one.row in spanning]
+    # Nor may a common number, such as 12, crowd out the brand's own notices.
+    kept = spanning | (own & product.same if by_code else set())
+    return found[:_MAX_GRADED] + [one for one in found[_MAX_GRADED:] if one.row in kept]

@@ -239,6 +239,20 @@ def _by_name(one: Candidate, query: Query, scope: Scope) -> MatchGrade | None:
         return MatchGrade("possible", "kind", "brand") if one.fit == Fit.SAME else None
     if one.fit <= Fit.OTHER_KIND and not one.named:
         return None
+    unlike = one.fit < Fit.RELATED if query.kinds else one.fit < Fit.SAME and bool(query.words)
+    if unlike and one.overlap < 0.8:
+        # A shop sells everything, so its patio sets say nothing about its canes.
+        in_a_shop = "".join(query.brand_words) in SHOPS or one.brand != Brand.SAME
+        return (
+            None
+            if in_a_shop and query.kinds and not one.named
+            else MatchGrade("possible", "other_kind", "looks")
+        )
+    another_firm = one.brand == Brand.SOUNDS_LIKE and set(scope.firm).isdisjoint(query.brand_words)
+    another_thing = one.fit < Fit.SAME and bool(query.words) and one.overlap < 0.5
+    if (another_firm or another_thing) and not one.named:
+        # Their label is no help until it is known to be that product.
+        return MatchGrade("possible", "resembles", "looks")
     described = one.overlap >= 0.5 or not query.words
     sure = one.fit == Fit.SAME and described and not query.numbered
     return MatchGrade(
@@ -280,6 +294,16 @@ def _without_asking_again(found: MatchGrade, hit: Hit | None, query: Query, item
     return replace(found, ask="company")
 
 
+def _made_since(label: Label, scope: Scope) -> bool:
+    """Where a notice lists codes, a bare 2021 may be one of those and no year."""
+    if not label.made or min(label.made)[0] <= scope.announced:
+        return False
+    first, last = label.made[0]
+    a_date = label.called_made or first.month == last.month
+    only_a_date = a_date and not (label.coded or any(map(scope.lots.holds, label.codes)))
+    return only_a_date or not scope.lots.exact
+
+
 def grade(
     one: Candidate, item: Item, label: Label | None, query: Query, scope: Scope, owner_says: bool | None
 ) -> MatchGrade | None:
@@ -290,10 +314,13 @@ def grade(
     if (found is None or found.match != "confirmed") and _whole_line(one, query, scope):
         found = MatchGrade("confirmed", "whole_line")
     found = found or _by_model_name(one, query, scope) or _by_name(one, query, scope)
+    if found and found.reason in ("other_kind", "resembles") and owner_says:
+        # Their yes says what it is and whose, and the notice's limits still apply.
+        found = _by_name(one._replace(brand=Brand.SAME, fit=Fit.SAME, close=True), query, scope)
+        owner_says = True if found and (found.ask == "looks" or found.ask in item.spent) else None
     if found is None or found.match == "none":
         return found
-    later = label and label.made and min(label.made)[0] > scope.announced
-    if later and not scope.lots.exact and found.reason != "model":
+    if label and _made_since(label, scope) and found.reason != "model":
         return MatchGrade("none", "label")
     others_only = scope.marked_models and found.model and fold(found.model) not in scope.marked_models
     if scope.marks and not others_only:

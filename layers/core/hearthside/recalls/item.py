@@ -12,7 +12,18 @@ MAX_FIELD = 200
 Match = Literal["confirmed", "likely", "possible", "none"]
 Verdict = Literal["stop using it", "fix it first", "check the label", "no recall found"]
 Topic = Literal["brand", "model", "model_again", "date", "lot", "serial", "looks", "feature", "company"]
-Reason = Literal["model", "whole_line", "label", "owner", "near_model", "other_brand", "brand", "kind"]
+Reason = Literal[
+    "model",
+    "whole_line",
+    "label",
+    "owner",
+    "near_model",
+    "other_brand",
+    "brand",
+    "resembles",
+    "other_kind",
+    "kind",
+]
 
 # Worst first.
 MATCHES: tuple[Match, ...] = ("confirmed", "likely", "possible", "none")

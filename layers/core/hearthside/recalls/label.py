@@ -7,31 +7,33 @@ from typing import Literal, NamedTuple
 from rapidfuzz.distance import Hamming
 
 from hearthside.recalls.codes import shape
-from hearthside.recalls.dates import DATE, Span, date_said
+from hearthside.recalls.dates import DATE, DATE_ALOUD, Span, date_codes, date_said
 from hearthside.recalls.scope import Scope
-from hearthside.recalls.spoken import as_heard, readings
+from hearthside.recalls.spoken import SPELT, as_heard, fold, readings, spelt_out
 from hearthside.recalls.words import plain
 
 Standing = Literal["inside", "outside", "unclear"]
 
-_SPOKEN_YEAR = re.compile(r"\b(?:nineteen|twenty|two thousand)(?: [a-z-]+){1,3}\W*$", re.I)
 _NOT_WHEN_MADE = re.compile(
     r"\b(?:expir|exp\b|(?:use|best|replace) by|until|bought|purchas|ordered|got\b|gave|given|gift|received"
     r"|had (?:it|this)|since|before|after|not|maybe|or\b|compr[eao]|caduc|vence|regal|kharid)|खरीद",
     re.I,
 )
+_EXPIRY = re.compile(r"expir|receipt|order|invoice", re.I)
+_BEFORE_READING = re.compile(r"^.*[,.] (?:but |and )?(?:it|the (?:label|tag|sticker)) (?:says|reads) ", re.I)
 _A_CODE = re.compile(
-    r"\b(?:lot|batch|serial|s/n|model|style)(?:\W{1,3}(?:number|no|code|is)\b){,2}\W{,3}\d\S*", re.I
+    rf"\b(?:lot|batch|serial|s/n|model|style)(?:\W{{1,3}}(?:number|no|code|is)\b){{,2}}\W{{,3}}{SPELT}", re.I
 )
-
+_LEADS_UP = (
+    r"(?:\W{1,3}(?:number|no|code|date|of|manufacture|in|on|en|is|was|it|says|reads|the|back|bottom|label|tag"
+    r"|sticker|starts|begins|with|between|from|sometime|um|uh)\b){,7}"
+)
 _LOT = re.compile(
-    r"\b(?:lot|batch|serial|s/n|date code|lote|serie)(?:\W{1,3}(?:number|no|code|is|says)\b){,2}\W{,3}"
-    r"(?P<code>(?-i:[A-Z]{1,3} )?[\w/-]*\d[\w/-]*(?:[ .](?:(?-i:[A-HJ-Z]{1,3})\b|[\w/-]*\d[\w/-]*))*)",
-    re.I,
+    rf"\b(?:(?<!\ba )lot|batch|serial|s/n|date code|lote|serie){_LEADS_UP}\W{{,3}}(?P<code>{SPELT})", re.I
 )
 _MADE = re.compile(
-    r"\b(?:made|built|manufactur\w+|produc\w+ date|mf[gd]|dated?|fabricad[oa])"
-    rf"(?:\W{{1,3}}(?:date|of|manufacture|in|on|en|is|was|says|back)\b){{,4}}\W{{1,3}}{DATE}",
+    rf"\b(?:made|built|manufactur\w+|produc\w+ date|mf[gd]|dated?|fabricad[oa]){_LEADS_UP}\W{{1,3}}"
+    rf"(?:{DATE_ALOUD}(?![\w/])|{DATE})",
     re.I,
 )
 _CLAUSE_END = re.compile(r"[,.;!?]\s|\b(?:and|but)\b", re.I)
@@ -43,17 +45,25 @@ class Label(NamedTuple):
     made: list[Span]
     # A lot or a serial was read, and not only a date.
     coded: bool = False
+    # Its words say that the date is when it was made.
+    called_made: bool = False
 
 
 def dates_in(text: str) -> list[Span]:
     """Lot 2019 is no year."""
-    return date_said(_A_CODE.sub(" ", _SPOKEN_YEAR.sub(lambda year: "".join(as_heard(year[0])), text)))
+    return date_said(_A_CODE.sub(" ", text))
 
 
 def made_on(text: str, today: date = date.max) -> list[Span]:
     """When the item was made. A guess, a date of purchase or expiry, or one still to come is no answer."""
-    found = [] if _NOT_WHEN_MADE.search(plain(text)) else dates_in(text)
+    # In "I've got it here, it says May 2012", only what is read out counts.
+    read_out = text if _EXPIRY.search(text) else _BEFORE_READING.sub("", text)
+    found = [] if _NOT_WHEN_MADE.search(plain(read_out)) else dates_in(read_out)
     return [span for span in found if span[0] <= today]
+
+
+def _lots(text: str) -> list[re.Match[str]]:
+    return [found for found in _LOT.finditer(text) if re.search(r"\d", "".join(as_heard(found["code"])))]
 
 
 def marks_in(text: str) -> list[tuple[int, int]]:
@@ -64,15 +74,24 @@ def marks_in(text: str) -> list[tuple[int, int]]:
         if made_on(_CLAUSE_END.split(text[: found.start()])[-1][-20:] + found[0])
         and not re.match(r"\W*or\b", text[found.end() :])
     ]
-    return sorted(found.span() for found in (*dated, *_LOT.finditer(text)))
+    # "Date code 2019" is a date and a code, and is given once.
+    return sorted({found.start(): found.span() for found in (*dated, *_lots(text))}.values())
+
+
+def _codes_in(text: str) -> list[str]:
+    spelt = [code for start, end in spelt_out(text) for code in readings(text[start:end])]
+    return [*spelt, *readings(text)]
 
 
 def read_label(text: str, today: date, made: str | None = None) -> Label:
-    named = [code for found in _LOT.finditer(text) for code in readings(found["code"])]
+    named = [code for found in _lots(text) for code in _codes_in(found["code"])]
     dated = made_on(text, today)
     # A date is no lot, unless a notice lists it as one.
     coded = bool(named) or not dated
-    return Label(tuple(dict.fromkeys((*named, *readings(text)))), dated or made_on(made or "", today), coded)
+    in_code = [] if _NOT_WHEN_MADE.search(plain(text)) else [fold(code) for code in date_codes(text)]
+    codes = (*named, *in_code, *_codes_in(text))
+    called_made = bool(re.search(r"\b(?:made|manufactured) in\b", text, re.I))
+    return Label(tuple(dict.fromkeys(codes)), dated or made_on(made or "", today), coded, called_made)
 
 
 def _by_date(made: list[Span], windows: list[Span]) -> Standing:
@@ -85,7 +104,9 @@ def _by_date(made: list[Span], windows: list[Span]) -> Standing:
 
 def _unlisted(code: str, scope: Scope) -> bool:
     """Only a code that looks like the listed ones was surely read from the right line of the label."""
-    if not (scope.closed and scope.lots_closed) or scope.lots.prefixes or scope.made:
+    # Beside dates, codes are a second way in, unless they are only those dates in code.
+    dated = scope.made and not (scope.marks == ["date"] and scope.dates_closed and scope.lots.ranges)
+    if not (scope.closed and scope.lots_closed) or scope.lots.prefixes or dated:
         return False
     bounds = {end for ends in scope.lots.ranges for end in ends}
     alike = [listed for listed in scope.lots.exact if shape(listed) == shape(code)]
@@ -96,8 +117,9 @@ def _unlisted(code: str, scope: Scope) -> bool:
 def standing(label: Label, model_codes: tuple[str, ...], scope: Scope) -> Standing:
     made = label.made
     codes = [code for code in label.codes if code not in model_codes]
-    # Once the model is known, another listed code is from a table's lot column.
-    if any(code in scope.lots.exact or (model_codes and code in scope.models.exact) for code in codes):
+    # Once the model is known, or where there are none, another listed code is a lot.
+    known = model_codes or not scope.lists_models
+    if any(code in scope.lots.exact or (known and code in scope.models.exact) for code in codes):
         return "inside"
     # "N00, followed by one of these numbers".
     if any(code.removeprefix(start) in scope.lots.exact for code in codes for start in scope.lots.prefixes):

@@ -18,7 +18,19 @@ from hearthside.recalls.query import Query, read_query
 from hearthside.recalls.words import product, words
 
 MAX_RECALLS = 10
-_REASONS = ("owner", "label", "model", "whole_line", "near_model", "brand", "other_brand", "kind")
+_REASONS = (
+    "owner",
+    "label",
+    "model",
+    "whole_line",
+    "near_model",
+    "brand",
+    "resembles",
+    "other_kind",
+    "other_brand",
+    "kind",
+)
+_ASKED_FIRST = ("resembles", "other_kind")
 _UNBRANDED = ("kind", "other_brand")
 _REPAIR = re.compile(
     r"\b(?:repair|retrofit|reinforcement|anchor|tip-?over restraint|new instructions|inspect)", re.I
@@ -90,24 +102,28 @@ def _without_noise(graded: list[tuple[Candidate, MatchGrade]]) -> list[tuple[Can
     if any(found.match == "likely" for _, found in graded):
         graded = [(one, found) for one, found in graded if found.reason not in _UNBRANDED]
     if any(one.brand == Brand.SAME and one.fit == Fit.SAME for one, _ in graded):
+        graded = [(one, found) for one, found in graded if found.reason != "other_kind"]
         graded = [
             (one, found)
             for one, found in graded
             if one.brand != Brand.MENTIONED or one.fit == Fit.SAME or found.reason != "brand"
         ]
         return [
-            (one, found) for one, found in graded if one.brand != Brand.SOUNDS_LIKE or found.reason != "brand"
+            (one, found)
+            for one, found in graded
+            if one.brand != Brand.SOUNDS_LIKE or found.reason not in ("brand", *_ASKED_FIRST)
         ]
     return graded
 
 
 def _only_resembles(one: Candidate, found: MatchGrade) -> bool:
     """CPSC recalls a food or a medicine for its packaging, which says nothing about any other."""
-    return found.reason in _UNBRANDED or (found.reason == "brand" and one.fit < Fit.RELATED)
+    return found.reason in _UNBRANDED or (found.reason in ("brand", *_ASKED_FIRST) and one.fit < Fit.RELATED)
 
 
 def _is_another_kind(one: Candidate, found: MatchGrade) -> bool:
-    return (found.match, found.reason, found.ask) == ("possible", "brand", "looks") and one.fit < Fit.SAME
+    unlike = (found.match, found.reason, found.ask) == ("possible", "brand", "looks") and one.fit < Fit.SAME
+    return unlike or (found.match == "possible" and found.reason in _ASKED_FIRST and one.fit < Fit.SAME)
 
 
 def _sources(query: Query) -> tuple[Source, ...]:

@@ -44,10 +44,10 @@ _WHERE = re.compile(
     re.I,
 )
 _OPEN_ENDED = re.compile(
-    r"\b(?:(?:or|and) (?:lower|higher|later|less|greater|below|above|up|newer|older)|digits?|characters?"
+    r"\b(?:(?:or|and) (?:lower|higher|later|less|greater|below|above|up|newer|older)|(?<!-)digits?"
     r"|(?:less|greater|lower|higher) than|without|missing|no (?:date|lot|serial)|end(?:s|ing)? (?:with|in)"
     r"|contain\w*|except|not|such as|example|up to|followed by|expir\w+|replace b\w+|some|list of|www"
-    r"|(?:below|above|before|prior to|after) \W?\w*\d\w{4,})\b|\([^)]*(?:dates?|serial|lot)\b",
+    r"|characters?|(?:below|above|before|prior to|after) \W?\w*\d\w{4,})\b|\([^)]*(?:dates?|serial|lot)\b",
     re.I,
 )
 _ONLY_SOME = re.compile(

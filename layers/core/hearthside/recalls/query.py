@@ -13,6 +13,7 @@ from hearthside.recalls.words import (
     COLOURS,
     COMPANY,
     FDA_BRANDS,
+    FDA_FORMS,
     FDA_GOODS,
     FILLER,
     HEARD_AS,
@@ -29,7 +30,7 @@ from hearthside.recalls.words import (
 
 _MAX_WORDS = 12
 _MAX_CODE = 40
-_AFTERTHOUGHT = re.compile(r"\b(?:with|for|from|in the|that|which)\b", re.I)
+_AFTERTHOUGHT = re.compile(r"\b(?:with|for|from|by|in the|that|which)\b", re.I)
 _DENIED = re.compile(
     r"\b(?:no|not(?: sure (?:if|whether)(?: it\W?s| it is| it has)?)?|non|without|sin"
     r"|(?:is|was|are|do|does|did|has|have)n['’]?t)\W(?:(?:have|got|an?|the) ){,2}"
@@ -131,7 +132,7 @@ def _is_the_fdas(name: str, brand: str) -> bool:
         return False
     # A Spanish name begins with what the thing is: "leche en polvo".
     head = {*said[-1:], "".join(said[-2:]), *(said[:1] if {"de", "en", "para"} & {*said} else ())}
-    return bool(FDA_GOODS & head)
+    return bool(FDA_GOODS & head or (FDA_FORMS & head and FDA_GOODS.intersection(said[-2:])))
 
 
 def _bases(model: str, codes: tuple[str, ...]) -> tuple[str, ...]:
@@ -169,7 +170,7 @@ def _model_given(model: str, brand: str) -> _Model:
     named |= not model.isupper() and any(is_trade_name(piece.upper()) for piece in heard)
     digits = "".join(filter(str.isdigit, "".join(heard)))
     year = _MODEL_YEAR.fullmatch(digits) and all(piece.isdigit() or piece in FILLER for piece in heard)
-    numbered = len(digits) > (2 if named else 0) and not year
+    numbered = len(digits) > (2 if named or "".join(heard).isdigit() else 0) and not year
     line_words = words(model)[:4] if named and (" " in model or not numbered) else []
     return _Model(readings(model), tuple(line_words), numbered, len(digits) < 3 or is_rating(model))
 
@@ -186,7 +187,7 @@ def _bare(model: str, named: list[str]) -> str:
         parts.pop(0)
     bare = " ".join(parts)
     for shorter in (_YEAR_APART.sub("", bare), bare):
-        if len(shorter) > 4 and re.search(r"\d\S*\d", shorter):
+        if len(shorter) > 4 and re.search(r"\d\S*\d", "".join(as_heard(shorter))):
             return shorter
     return model
 

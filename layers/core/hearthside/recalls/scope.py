@@ -112,11 +112,19 @@ def _add(codes: Codes, sentence: str, found: list[FoundCode], prefixes_from: int
     codes.ranges += find_ranges(sentence, found)
 
 
+def _sorts_by_date(low: str, high: str) -> bool:
+    """The year comes first: 202409, or K196JN, where a letter is followed by the day of that year."""
+    in_order = r"[A-Z][0-3]\d\d[A-Z]*|20[0-3]\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?"
+    return low[0] == high[0] and all(re.fullmatch(in_order, end) for end in (low, high))
+
+
 def _all_ranges_read(sentence: str, lots: list[FoundCode], marks: list[re.Match[str]]) -> bool:
     """Date codes such as 0811 do not sort as text, and a short bound is usually part of a spaced serial."""
     stated = len(_RANGE.findall(sentence[marks[0].start() :]))
     if stated and any(mark.lastgroup == "date" for mark in marks):
-        return False
+        coded = sentence[lots[0].at :]
+        in_order = [ends for ends in find_ranges(sentence, lots) if _sorts_by_date(*ends)]
+        return 0 < len(_RANGE.findall(coded)) <= len(in_order) and len(lots) == 2 * len(in_order)
     return stated <= sum(len(low) > 6 for low, _ in find_ranges(sentence, lots))
 
 

@@ -44,6 +44,15 @@ _LEAD_IN = re.compile(
 )
 _AS_IN = re.compile(r"\b([a-z]) (?:as in|like) [a-z]+")
 _TOKEN = re.compile(r"[a-z0-9\u0900-\u097f]+")
+NUMBER_WORD = "(?:{})".format("|".join(["oh", *list(_UNITS)[:10], *_TEENS, *_TENS, *_SCALES]))
+_SPELT_PIECE = (
+    rf"(?<![\w'’])(?:{NUMBER_WORD}|double|triple|dash|hyphen|slash|underscore|dot|(?-i:[A-Z]{{2,5}})|[a-z]"
+    r"|[a-z]{,12}\d\w{,30})(?![\w'’])"
+)
+# Letters and numbers with nothing else between them, as in "F H one oh seven A".
+SPELT = rf"{_SPELT_PIECE}(?:[ ./-]{_SPELT_PIECE}){{,30}}"
+_SPELT = re.compile(SPELT, re.I)
+_STRAY_WORDS = re.compile(r"(?:(?:a|I) (?!\w\b))?(?P<code>.*?)(?: (?:a|I|i))?")
 _LOOK_ALIKES = str.maketrans("OI", "01")
 _NOT_CODE = re.compile(r"[^A-Z0-9]")
 
@@ -121,3 +130,17 @@ def readings(said: str) -> tuple[str, ...]:
     if set(ordinary) - _PUNCTUATION - _SOUNDS.keys() or re.search(r"[,(;]", text):
         found += [part for part in re.split(r"[\s,;()]+", text) if len(part) > 3 and re.search(r"\d", part)]
     return tuple(dict.fromkeys(code for code in map(fold, found) if code))[: _MAX_READINGS + 4]
+
+
+def spelt_out(text: str) -> list[tuple[int, int]]:
+    """Where a sentence spells out a code, without the "a" before it or the "I" of "I think"."""
+    places = []
+    for run in _SPELT.finditer(text):
+        bare = _STRAY_WORDS.fullmatch(text, *run.span())
+        # Nothing follows it, so a last "a" is a letter.
+        last = not text[run.end() :].strip(" .?!")
+        start, end = bare.span("code") if bare else run.span()
+        heard = "".join(as_heard(text[start:end]))
+        if len(heard) > 2 and re.search(r"\d", heard):
+            places.append((start, run.end() if last else end))
+    return places

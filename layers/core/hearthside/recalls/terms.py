@@ -1,20 +1,36 @@
 """The terms under which a notice is filed in the index."""
 
 import re
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
 from itertools import accumulate, islice
 
 from hearthside.recalls.notice import Notice
-from hearthside.recalls.scope import Scope, heading
-from hearthside.recalls.words import FILLER, kind_named, plain, product, respelled, widened, words, world
+from hearthside.recalls.scope import Scope, firm_of, heading
+from hearthside.recalls.words import (
+    COMPANY,
+    FILLER,
+    joined,
+    kind_named,
+    plain,
+    product,
+    respelled,
+    rough_sound,
+    widened,
+    words,
+    world,
+)
 
 _PROPER = re.compile(
     r"\b[a-z]?[A-Z0-9][\w'’]*(?:(?:[ -]| (?:&|and|'?n'?|on|to|of) |\. ?)[A-Z0-9][\w'’]*){0,5}"
-    r"|[\"“][^\"”]{3,30}[\"”]"
+    r"|[\"“][^\"”]{2,30}[\"”]"
 )
 _TITLE_VERBS = re.compile(r"\b(?:CPSC|Recall(?:s|ed)?|(?:Re-?)?announces?|Expands?)\b|[,;:()]", re.I)
+NAME = r"[a-z]?[A-Z][\w'’]*(?:[ -](?:(?:&|and) )?[A-Z0-9][\w'’]*){0,3}"
+_BRANDED = re.compile(rf"({NAME})[- ]brand|[\"“]({NAME})[\"”] (?:is printed|appears|logo)")
 _OPENING = 600
+_TRADES = frozenset(words("bikes cycles sports apparel designs"))
 
 
 class Term(StrEnum):
@@ -24,6 +40,7 @@ class Term(StrEnum):
     WORD_MENTIONED = "w:"
     NAME = "n:"
     NAME_MENTIONED = "m:"
+    FIRM_SOUND = "s:"
     CODE = "c:"
     WORLD = "f:"
 
@@ -58,6 +75,16 @@ def printed_names(notice: Notice) -> set[str]:
     )
 
 
+def firms_named(notice: Notice) -> Iterator[str]:
+    """Each with and without its "Inc." or "Baby"."""
+    branded = (first or second for first, second in _BRANDED.findall(plain(notice.description)))
+    for name in (firm_of(notice), *branded):
+        said = plain(name).removeprefix("The ").split()
+        while said:
+            yield " ".join(said).strip(",")
+            said = said[:-1] if (COMPANY | _TRADES).issuperset(words(said[-1])) else []
+
+
 def notice_terms(notice: Notice, scope: Scope) -> set[str]:
     head = [part for text in heading(notice) for part in _TITLE_VERBS.split(text)]
     body = plain(" . ".join((notice.description, *notice.captions)))
@@ -78,6 +105,7 @@ def notice_terms(notice: Notice, scope: Scope) -> set[str]:
             [*proper, *notice.title.split(";")[1:], *re.findall(r" Sold .*", notice.title)], 3
         )
         - names,
+        Term.FIRM_SOUND: {rough_sound(respelled(joined(firm))) for firm in firms_named(notice)},
         Term.CODE: set(scope.models.exact),
     }
     terms = {term + value for term, values in filed.items() for value in values}

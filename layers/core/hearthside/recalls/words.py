@@ -65,9 +65,12 @@ COLOURS = frozenset(_VOCABULARY["colours"].split())
 VARIANTS = frozenset(words(_VOCABULARY["variants"]))
 FDA_GOODS = frozenset(words(_VOCABULARY["fda_goods"]))
 FDA_BRANDS = frozenset(words(_VOCABULARY["fda_brands"]))
+FDA_FORMS = frozenset(words(_VOCABULARY["fda_forms"]))
 ALSO_FOODS = frozenset(_VOCABULARY["also_foods"].split())
 _UNKNOWN = frozenset(words(_VOCABULARY["unknown"]))
 _BESIDE_UNKNOWN = _UNKNOWN.union(words(_VOCABULARY["beside_unknown"]))
+# These make up a sentence, and no name.
+TALK = _BESIDE_UNKNOWN | FILLER
 _KINDS = {joined(phrase): kind for kind, said in _VOCABULARY["kinds"].items() for phrase in said.split(",")}
 _LINES = {
     joined(phrase): ProductLine(line["name"], line["brand"], line["kind"])
@@ -154,6 +157,7 @@ _SPELLING = re.compile("|".join(_SPELLINGS))
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
 # R, H and W come and go with the accent: "Upper Baby" for UPPAbaby.
 _VOWELS = str.maketrans("", "", "aeiouhwr")
+_UNVOICED = str.maketrans("bdgv", "ptkf")
 
 
 def respelled(name: str) -> str:
@@ -181,6 +185,11 @@ def _consonants(name: str) -> str:
 def sound_group(name: str) -> str:
     """Respelled names are only ever compared within a group, which makes the group a look-up key."""
     return _consonants(name)[:3]
+
+
+def rough_sound(name: str) -> str:
+    """The consonants of a respelled name, without the differences that a recogniser most often misses."""
+    return name[:1].translate(_UNVOICED) + _consonants(re.sub(r"mb$", "m", name[1:])).translate(_UNVOICED)
 
 
 def sounds_like(heard: str, name: str) -> bool:

@@ -81,6 +81,7 @@ def plan(said: Said) -> Step | None:
         or companion.all_that_is_kept(said)
         or home_plan.plain_request(said)
         or home.recalled_medicine(said)
+        or home.thrown_out(said)
         or basics.offered_a_text(said)
         or reminders.another_name(said)
         or reminders.time_left(said)

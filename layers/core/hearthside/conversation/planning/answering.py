@@ -26,7 +26,10 @@ from hearthside.conversation.planning.hesitating import before_answering
 from hearthside.conversation.planning.home import (
     about_last_item,
     about_the_item,
+    brand_given,
+    gone_to_look,
     label_read_out,
+    says_if_it_is_the_one,
     says_more_than_yes,
     thrown_out,
 )
@@ -290,21 +293,30 @@ def _chosen(said: Said) -> Step | None:
     return Step(choices[place].tool, choices[place].arguments)
 
 
+def _about_the_product(said: Said, wanted: str) -> Step | None:
+    act = said.reading.act
+    if step := gone_to_look(said) or (brand_given(said) if wanted == "brand" else None):
+        return step
+    if wanted == "is_the_one" and (answer := says_if_it_is_the_one(said)) is not None:
+        return about_last_item(said, is_the_one=answer)
+    if act == "cancel":
+        return saying(said, "dropped")
+    if act == "yes" and wanted != "is_the_one" and not says_more_than_yes(said):
+        return Step(reply=Reply(said.last.speech), keeps_question=True)
+    return about_the_item(said, wanted)
+
+
 def _given(said: Said, wanted: str) -> Step | None:
     """The last call again, with the argument that it lacked."""
     reading, last = said.reading, said.last
-    if wanted == "is_the_one" and (answer := answer_in(reading)) is not None:
-        return about_last_item(said, is_the_one=answer)
+    if last.tool == "check_item" and "item" in last.facts:
+        return _about_the_product(said, wanted)
     if wanted == "away" and holds("unknown_end", words_of(reading.text)):
         return calling(last.tool, away="until_heard")
     if reading.act in ("no", "cancel") or (reading.act == "unsure" and last.tool != "check_item"):
         return saying(said, "dropped")
-    if last.tool == "check_item" and "item" in last.facts and says_more_than_yes(said):
-        return about_the_item(said, wanted)
     if reading.act == "yes" and wanted != "message":
         return Step(reply=Reply(last.speech), keeps_question=True)
-    if last.tool == "check_item" and "item" in last.facts:
-        return about_the_item(said, wanted)
     takes_anything = wanted in ("message", "text", "what", "about") and reading.act in (
         "chat",
         "yes",

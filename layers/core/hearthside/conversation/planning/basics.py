@@ -70,12 +70,12 @@ def _undo(said: Said) -> Step:
     if changed := said.last.facts.get("fixtures_changed"):
         had = [name for name, has in changed.items() if not has]
         return calling(tool, has=had or None, lacks=[name for name in changed if name not in had] or None)
-    if tool == "update_home" and arguments.get("remove"):
-        return calling(tool, add=arguments["remove"])
-    if tool == "update_home" and arguments.get("add"):
-        return calling(
-            tool, remove=[each["name"] if isinstance(each, dict) else each for each in arguments["add"]]
-        )
+    if gone := said.last.facts.get("taken_off"):
+        return calling(tool, add=gone)
+    if added := said.last.facts.get("added"):
+        return calling(tool, remove=[each["id"] for each in added])
+    if stage := said.last.facts.get("stage_before"):
+        return calling(tool, stage=stage)
     if tool == "check_item" and "item" in said.last.facts:
         return calling("update_home", remove=[said.last.facts["item"]["name"]])
     if tool == "manage_reminders" and arguments.get("action") in ("taken", "skipped"):

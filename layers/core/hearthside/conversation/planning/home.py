@@ -16,23 +16,42 @@ from hearthside.conversation.planning.products import (
     products_in,
     says_what_it_is,
 )
-from hearthside.conversation.planning.steps import Planner, Said, Step, calling, saying, with_spans
+from hearthside.conversation.planning.steps import (
+    Planner,
+    Said,
+    Step,
+    calling,
+    saying,
+    with_spans,
+)
 from hearthside.home import inventory
+from hearthside.home.brands import proper_names
 from hearthside.home.vocabulary import WORDS, is_denied
+from hearthside.language.assent import answer_in
 from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_of
-from hearthside.language.word_lists import holds, is_only, length_at
+from hearthside.language.word_lists import holds, is_only, length_at, without
+from hearthside.recalls import Item
 from hearthside.recalls.codes import MONTH
-from hearthside.recalls.label import marks_in
-from hearthside.recalls.words import product, words
+from hearthside.recalls.label import dates_in, marks_in
+from hearthside.recalls.library import holdings
+from hearthside.recalls.makers import maker_in
+from hearthside.recalls.spoken import spelt_out
+from hearthside.recalls.words import TALK, is_unknown, product, words
 
 # A missed recall costs far more than a check that nobody wanted.
 _MAY_BE_A_CHECK = 0.3
-_MAY_BE_GONE = 0.1
 _LONGEST_NAME = 3
 _MAY_READ_A_LABEL: tuple[Act, ...] = ("answer", "amend", "chat", "yes", "item_check", "item_add", "item_edit")
+_MAY_ANSWER: tuple[Act, ...] = ("yes", "no", "answer", "amend", "chat")
+_AN_ANSWER = 0.5
+_COMPANY_SAID = re.compile(WORDS["requests"]["company_said"], re.X)
+_OF_THE_RECALL = re.compile(WORDS["requests"]["of_the_recall"], re.X)
+_LOOKING = re.compile(WORDS["requests"]["looking"], re.X)
+_NOT_KNOWN = re.compile(WORDS["requests"]["not_known"], re.X)
 _OF_A_LABEL = re.compile(WORDS["requests"]["of_a_label"], re.X)
 _THROWN_OUT = re.compile(WORDS["requests"]["thrown_out"], re.X)
+_AN_OPENING_NO = re.compile(r"^\W*oh no\b", re.I)
 _NOT_THEIRS = re.compile(WORDS["requests"]["not_theirs"], re.X)
 _THEIRS = re.compile(WORDS["requests"]["theirs"], re.X)
 
@@ -98,8 +117,8 @@ def _details(said: Said) -> dict[str, str]:
 
 
 def _no_label(said: Said) -> Step:
-    """They may find it yet, so the question stays open."""
-    return replace(saying(said, "no_label"), keeps_question=said.reading.open == "item")
+    asked = said.reading.open == "item" and "item" in said.last.facts
+    return about_last_item(said, **_details(said)) if asked else saying(said, "no_label")
 
 
 def label_read_out(said: Said) -> Step | None:
@@ -117,9 +136,84 @@ def label_read_out(said: Said) -> Step | None:
     return calling("check_item", name=item.name, item_id=item.id, **details) if item else None
 
 
+def _was_sent_to_the_company(said: Said) -> bool:
+    item = inventory.in_conversation(said.turn.unit).belonging(said.last.facts["item"]["id"])
+    return bool(item and item.finding.ask == "company")
+
+
+def _verdict_told(text: str) -> bool | None:
+    spoken = words_of(text)
+    if holds("hedge", spoken):
+        return None
+    if is_denied(text):
+        return False if _OF_THE_RECALL.search(" ".join(spoken)) or holds("plain_no", spoken[-1:]) else None
+    return True if _OF_THE_RECALL.search(" ".join(spoken)) or holds("plain_yes", spoken[-1:]) else None
+
+
+def says_if_it_is_the_one(said: Said) -> bool | None:
+    """A yes or a no, which may come with more words: "let me look, yes, there's a J on it"."""
+    reading = said.reading
+    if reading.act in ("unsure", "no_label") or _NOT_KNOWN.search(" ".join(words_of(reading.text))):
+        # "No, I haven't asked them" must not clear it.
+        return None
+    if _was_sent_to_the_company(said):
+        # "Okay, I will" is no news from them.
+        told = _COMPANY_SAID.search(" ".join(words_of(reading.text))) if "?" not in reading.text else None
+        return _verdict_told(reading.text) if told else None
+    clauses = [without("padding", words_of(clause)) for clause in re.split(r"[,.;!]", reading.text)]
+    yes, no = (any(length_at(name, each, 0) for each in clauses) for name in ("plain_yes", "plain_no"))
+    if holds("hedge", words_of(reading.text)) and not no:
+        return None
+    plainly = yes != no and reading.chance(*_MAY_ANSWER) >= _AN_ANSWER and "?" not in reading.text
+    return yes if plainly and not (yes and is_denied(reading.text)) else answer_in(reading)
+
+
+def _is_no_answer(said: Said, wanted: str) -> bool:
+    """A denial with no name or number in it, which as a brand would clear the product."""
+    text = said.reading.text
+    if wanted == "is_the_one":
+        return bool(_NOT_KNOWN.search(" ".join(words_of(text))))
+    denies = is_denied(text) and said.reading.act in ("answer", "no")
+    return denies and not (_details(said) or spelt_out(text) or dates_in(text) or any(proper_names(text)))
+
+
+def _may_be_a_brand(name: str) -> bool:
+    """Any other words, such as "from a yard sale", would match no notice and so clear the product."""
+    talk = any(word.islower() and holds("in_no_name", words_of(word)) for word in name.split())
+    return 0 < len(name.split()) <= _LONGEST_NAME and not (talk or TALK.issuperset(words(name)))
+
+
+def gone_to_look(said: Said) -> Step | None:
+    """ "Hang on" answers nothing, and the question waits for them."""
+    looking = _LOOKING.fullmatch(" ".join(without("padding", words_of(said.reading.text))))
+    return replace(saying(said, "no_rush"), keeps_question=True) if looking else None
+
+
+def brand_given(said: Said) -> Step | None:
+    """Asked for a brand, people say a word that the model has never met, or one that sounds like a chat."""
+    reading, item = said.reading, said.last.facts["item"]
+    if is_unknown(said.whole) or is_denied(said.whole) or reading.act in ("item_check", "item_add"):
+        return None
+    index, model = holdings(said.turn.unit).index, model_in(reading)
+    model = model if model and spelt_out(model) else None
+    maker = maker_in(index, Item(item["name"]), reading.text, asked=True)
+    name = bare_name(said.whole)
+    if maker and (reading.chance(*_MAY_ANSWER) >= _AN_ANSWER or len(name.split()) <= _LONGEST_NAME):
+        # The words that follow a brand may name the product, and the model marks those best.
+        marked = maker.heard in (said.span("brand") or "") or product(words(name)).line
+        return (
+            None if marked else about_last_item(said, brand=maker.heard, model=model, label=label_in(reading))
+        )
+    unread = reading.chance(reading.act) < _AN_ANSWER and not (reading.spans or "?" in reading.text)
+    # Only a name has a capital on every word, as "Hello Baby" does.
+    in_capitals = len(name.split()) > 1 and said.whole.istitle() and reading.act in ("greet", "chat")
+    a_name = in_capitals or (unread and len(name.split()) == 1)
+    return about_last_item(said, brand=name) if a_name and _may_be_a_brand(name) else None
+
+
 def about_the_item(said: Said, wanted: str) -> Step | None:
     reading, item = said.reading, said.last.facts["item"]
-    if reading.act == "unsure":
+    if reading.act in ("unsure", "no_label") or _is_no_answer(said, wanted):
         return _no_label(said)
     details = _details(said)
     described = products_in(reading) if reading.all("item") else []
@@ -136,7 +230,7 @@ def about_the_item(said: Said, wanted: str) -> Step | None:
     tells = reading.act in ("item_check", "item_add", "item_edit", "chat") and (details or same)
     if another or length_at("having", words_of(reading.text), 0):
         return None
-    if not (tells or reading.act in ("answer", "amend", "yes")):
+    if not (tells or reading.act in ("answer", "amend", "yes", "no")):
         return None
     # The "a" and the "one" of a model that is spelt out are part of it.
     code = _is_a_code(said.whole)
@@ -146,21 +240,29 @@ def about_the_item(said: Said, wanted: str) -> Step | None:
     if named and not (code or item.get("model")):
         # A line's name stands for the model, whatever was asked for and however the model marked it.
         return about_last_item(said, **line_apart(name))
-    agrees = wanted == "is_the_one" and holds("plain_yes", words_of(reading.text)[:1])
-    if agrees and not (is_denied(reading.text) or code):
-        return about_last_item(said, is_the_one=True)
-    if wanted == "label" and "brand" not in details and not ("model" in details and marks_in(reading.text)):
+    if wanted == "is_the_one" and not (details or code):
+        again = saying(said, "no_rush" if _was_sent_to_the_company(said) else "yes_or_no")
+        return replace(again, keeps_question=True)
+    if wanted == "label" and "brand" not in details and not marks_in(reading.text):
         # A date or a lot is read from all the words, since "it expires in" changes what the date means.
         details = {"label": said.whole}
+    if wanted == "brand" and not (details or code or _may_be_a_brand(name)):
+        return _no_label(said)
     return about_last_item(said, **(details or {"model" if wanted == "is_the_one" else wanted: name}))
 
 
 def thrown_out(said: Said) -> Step | None:
+    """ "We threw them out", of whatever the last reply was about."""
     text = said.reading.text
-    gone = _THROWN_OUT.search(" ".join(words_of(text))) and not ("?" in text or is_denied(text))
-    if not gone or said.turn.grade.level != "green" or said.reading.chance("item_remove") < _MAY_BE_GONE:
+    gone = _THROWN_OUT.search(" ".join(words_of(text)))
+    if not gone or "?" in text or is_denied(_AN_OPENING_NO.sub("", text)) or said.turn.grade.level != "green":
         return None
-    return calling("update_home", remove=["it"]) if "item" in said.last.facts else None
+    added = said.last.facts.get("added", [])
+    if added and re.search(r"\b(?:them|those|l[oa]s)\b", gone[0]):
+        warned = [each for each in added if each["verdict"] in ("stop using it", "fix it first")]
+        return calling("update_home", remove=[each["id"] for each in warned or added])
+    of_one = added or said.last.facts.keys() & {"item", "verdict"}
+    return calling("update_home", remove=["it"]) if of_one else None
 
 
 def _add(said: Said) -> Step:
@@ -183,6 +285,9 @@ def recalled_medicine(said: Said) -> Step | None:
 def in_passing(said: Said) -> Step | None:
     """A product that is only mentioned is still checked."""
     reading = said.reading
+    of_a_recall = reading.act in ("chat", "ask_safety") and holds("product_recall", words_of(reading.text))
+    if of_a_recall and "?" in reading.text and (fda_goods_in(reading.text) or products_in(reading)):
+        return _check(said)
     if reading.act not in ("chat", "answer") or reading.chance("item_check", "item_add") < _MAY_BE_A_CHECK:
         return None
     return _check(said) if product(words(reading.text)).kinds or reading.all("med") else None

@@ -20,7 +20,9 @@ from hearthside.language.word_lists import holds, is_only, length_at
 from hearthside.recalls.bans import BAN_WORDS
 from hearthside.recalls.dates import DATE
 from hearthside.recalls.label import marks_in
+from hearthside.recalls.spoken import spelt_out
 from hearthside.recalls.words import (
+    COMPANY,
     FDA_BRANDS,
     FDA_GOODS,
     FILLER,
@@ -38,6 +40,9 @@ _TOKEN = re.compile(r"[^\s,.;:!?।]+(?:[.,][^\s,.;:!?।]+)*")
 _CAPITALS = re.compile(r"(?: (?!I\b)[A-Z][a-z]\w*)+")
 _CODE = re.compile(r"(?=\S*[A-Z])(?=\S*\d\S*\d)[a-z]?[A-Z\d-]{4,}")
 _WHEN = re.compile(rf"\b(?:in|since|from|around|en|desde) (?:like )?{DATE}", re.I)
+_CALLED_A_CODE = re.compile(r"\b(?:model|sku|item|style|article|says|reads)(?: number)?(?: is)?,? $", re.I)
+_KEEPS_ITS_END = re.compile(r"\b(?:in\W+one|(?:ride|clip|hook)\W+on)$", re.I)
+_A_CLAUSE = re.compile(r"(?<=\S) (?:that|which|who|we|i|she|he|made|manufactured)\b.*|['’]s$", re.I)
 _WHERE_IT_IS = re.compile(WORDS["requests"]["where_it_is"], re.X)
 _ASIDES = frozenset(words_of(WORDS["asides"]))
 _BEING = frozenset(words_of(WORDS["being"]))
@@ -72,14 +77,21 @@ def _is_chatter(said: str) -> bool:
     return small and (said.islower() or said == "I")
 
 
+def _trails(said: str) -> bool:
+    return _is_chatter(said) or (said.islower() and is_only("in_no_name", said))
+
+
 def _trimmed(text: str, tokens: list[_Place]) -> list[_Place]:
-    while (
-        tokens and _is_chatter(tokens[-1].of(text)) and not re.search(r"\bin\W+one$", text[: tokens[-1].end])
-    ):
+    while tokens and _trails(tokens[-1].of(text)) and not _KEEPS_ITS_END.search(text[: tokens[-1].end]):
         tokens = tokens[:-1]
     while tokens and is_only("opens_a_name", tokens[0].of(text)):
         tokens = tokens[1:]
     return [tokens[0].spanning(tokens[-1])] if tokens else []
+
+
+def _has_a_name(text: str, place: _Place) -> bool:
+    said = place.of(text)
+    return not (said[1:] if _opens_a_sentence(text, place) else said).islower()
 
 
 def _pieces(text: str, place: _Place) -> list[_Place]:
@@ -92,7 +104,7 @@ def _pieces(text: str, place: _Place) -> list[_Place]:
             runs.append([])
         runs[-1] += [] if being else [token]
     pieces = [piece for run in runs for piece in _trimmed(text, run)]
-    named = [piece for piece in pieces[1:] if _kinds(piece.of(text)) or not piece.of(text).islower()]
+    named = [piece for piece in pieces[1:] if _kinds(piece.of(text)) or _has_a_name(text, piece)]
     return pieces[:1] + named
 
 
@@ -200,6 +212,12 @@ def _codes(reading: Reading) -> list[_Place]:
         for token in tokens
         if _CODE.fullmatch(token.of(text)) and all(token.gap(name) >= 0 for name in names)
     ]
+    found += [
+        run
+        for run in map(_Place._make, spelt_out(text))
+        if _CALLED_A_CODE.search(text[: run.start]) or any(run.gap(place) < 0 for place in found)
+        if all(run.gap(name) >= 0 for name in (*names, *_places(reading, "brand")))
+    ]
     beside = [
         token
         for token in tokens
@@ -225,7 +243,9 @@ def model_in(reading: Reading) -> str | None:
 def label_in(reading: Reading) -> str | None:
     """The date made, the lot and the serial, each with the words that say which it is."""
     marks = [reading.text[start:end] for start, end in marks_in(reading.text)]
-    return (", ".join(marks) or " ".join(reading.all("label")))[:MAX_SHORT] or None
+    codes = _codes(reading)
+    marked = [place for place in _places(reading, "label") if all(place.gap(code) >= 0 for code in codes)]
+    return (", ".join(marks) or " ".join(place.of(reading.text) for place in marked))[:MAX_SHORT] or None
 
 
 def _with_its_opening(text: str, place: _Place, taken: list[_Place]) -> _Place:
@@ -278,6 +298,9 @@ def _is_another(text: str, last: _Place, place: _Place) -> bool:
         return True
     if not (old and new) or (between and length_at("belongs_to", between, 0)):
         return False
+    if between[1:] and not (holds("joiner", between) or _PAUSE.search(text[last.end : place.start])):
+        # The crib of "the monitor over the crib" only says where it is.
+        return False
     return holds("joiner", between) or new[-1] not in {*old, *related(old)} or between == []
 
 
@@ -292,9 +315,18 @@ def _worth_keeping(text: str, place: _Place) -> list[str]:
     return [word for word in each if not word.islower() or BAN_WORDS.intersection(words(word))]
 
 
-def _grouped(text: str, phrases: list[_Place]) -> list[_Product]:
+def _is_half_a_brand(text: str, last: _Place, place: _Place, brands: list[_Place]) -> bool:
+    """The "Lovey" of "Lovey and Grink pajamas"."""
+    joins = is_only("joiner", text[last.end : place.start])
+    return joins and last in brands and any(brand.start == place.start for brand in brands)
+
+
+def _grouped(text: str, phrases: list[_Place], brands: list[_Place]) -> list[_Product]:
     found: list[_Product] = []
     for place in phrases:
+        if found and _is_half_a_brand(text, found[-1].place, place, brands):
+            found[-1].place = found[-1].place.spanning(place)
+            continue
         if not found or _is_another(text, found[-1].place, place):
             found.append(_Product(place))
             continue
@@ -321,9 +353,25 @@ def _is_plainly_a_brand(text: str, brand: _Place, name: _Place) -> bool:
         brand.gap(kind) < 0 and (kind.end > brand.end or kind.start < brand.start)
         for kind in _kind_places(text)
     )
-    describes = len(said) > 1 and any(word.islower() and FILLER.issuperset(words(word)) for word in said)
-    describes = describes or bool(kind_named(joined(brand.of(text))))
+    # The "baby" of "baby brezza" is part of a firm's name.
+    plain = [word for word in said if word.islower() and FILLER.issuperset(words(word))]
+    describes = len(said) > 1 and (plain == said or not COMPANY.issuperset(words(" ".join(plain))))
+    holds_the_kind = kind_named(joined(said[-1])) and _kinds(name.of(text)) == _kinds(brand.of(text))
+    describes = describes or bool(kind_named(joined(brand.of(text))) or holds_the_kind)
     return at_an_end and not (in_a_kind or describes or (brand.start <= name.start and brand.end >= name.end))
+
+
+def _bare(name: str) -> str:
+    """Without the talk around it, as in "naps in the Nova swing that we were given"."""
+    clause = _A_CLAUSE.search(name)
+    if clause and _kinds(name[: clause.start()]) and not BAN_WORDS.intersection(words(clause[0])):
+        name = name[: clause.start()]
+    each = name.split()
+    for at in range(len(each) - 1, 0, -1):
+        before, after = " ".join(each[:at]), " ".join(each[at + 1 :])
+        if is_only("opens_a_name", each[at]) and before.islower() and _kinds(after) and not _kinds(before):
+            return after if after[0].isupper() else name
+    return name
 
 
 def _described(text: str, found: _Product, brands: list[_Place], codes: list[_Place]) -> dict[str, str]:
@@ -348,7 +396,7 @@ def _described(text: str, found: _Product, brands: list[_Place], codes: list[_Pl
         item["model"] = " ".join(models)
     elif "brand" in (apart := line_apart(item.get("brand", ""))):
         item |= apart
-    name = _WHERE_IT_IS.sub("", place.of(text)).strip(" -")
+    name = _bare(_WHERE_IT_IS.sub("", place.of(text)).strip(" -"))
     elsewhere = " ".join([*outside, *item.values()]).split()
     also = [word for word in dict.fromkeys(" ".join(also).split()) if word not in elsewhere]
     item["name"] = " ".join([*outside, *also, name])
@@ -386,8 +434,8 @@ def _may_be_in_a_name(word: str) -> bool:
 def products_in(reading: Reading) -> list[dict[str, str]]:
     """Each product's name, with the brand and the model that were said nearest to it."""
     text, codes = reading.text, _codes(reading)
-    found = _grouped(text, _phrases(reading, codes))
     brands = [brand for brand in _places(reading, "brand") if all(brand.gap(code) >= 0 for code in codes)]
+    found = _grouped(text, _phrases(reading, codes), brands)
 
     def its(each: _Product, places: list[_Place]) -> list[_Place]:
         return [place for place in places if min(found, key=lambda one: one.place.gap(place)) is each]
