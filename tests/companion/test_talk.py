@@ -150,7 +150,7 @@ def test_talk_can_move_on_from_something_hard(home):
 
 def test_a_greeting_that_tells_of_a_bad_night_is_acknowledged_and_counted(home):
     speech = talk(home, "Good morning, I slept very badly last night").speech
-    assert "slept_badly" in kinds_in(speech) and "Nothing is waiting" in speech
+    assert "slept_badly" in kinds_in(speech) and speech.startswith("Hello, Ruth.")
     [days] = home.unit().all(Days)
     assert [day.felt for day in days.days.values()] == [{"slept_badly": 1}]
 

@@ -26,7 +26,7 @@ def test_a_request_that_raises_a_doubt_waits_for_the_answer(world, monkeypatch):
 def test_text_and_tell_is_one_message(world):
     device = Device(world.home("parent"))
     asked = device.say("could you text Leo and tell him we're nearly out of wipes and to grab some more")
-    assert facts(asked)["message"] == "we're nearly out of wipes and to grab some more"
+    assert facts(asked)["message"] == "we're nearly out of wipes. Please grab some more."
     assert "?" not in device.say("yep send it")["speech"]
 
 

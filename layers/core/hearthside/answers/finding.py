@@ -9,6 +9,7 @@ from hearthside.answers.catalogue import INDEX, Question, SettledAnswer, catalog
 from hearthside.answers.key_words import key_words, said_in
 from hearthside.language.reading import Reading, hear
 from hearthside.language.tokens import words_of
+from hearthside.language.word_lists import phrases
 
 # Chosen with `python -m training.answers tune`.
 CONFIDENCE = 0.35
@@ -78,7 +79,9 @@ def find(reading: Reading) -> SettledAnswer | None:
 
 def is_plainly_asked(reading: Reading) -> bool:
     """Whether the words ask something and are so near a settled question that their act does not matter."""
-    if "?" not in reading.text and key_words("@asking").isdisjoint(said_in(reading.text)):
+    words = words_of(reading.text)
+    has_a_tag = any(tuple(words[-size:]) in phrases("asks_to_agree") for size in (1, 2))
+    if not ("?" in reading.text or has_a_tag or key_words("@asking") & said_in(reading.text)):
         return False
     found = nearest(reading)
     return found is not None and found[1] >= _PLAINLY

@@ -8,15 +8,50 @@ from hearthside.companion import follow_ups
 from hearthside.companion.memory import Memory
 from hearthside.companion.sentences import Sentence
 from hearthside.companion.topics import COMMON, topics_of
+from hearthside.language import drafts
 from hearthside.language.times import find_day
 from hearthside.language.tokens import fold, words_in
-from hearthside.language.word_lists import single_words
+from hearthside.language.word_lists import holds, single_words, without
 from hearthside.turns import Turn
+from hearthside.wording import Language
 
 
 def amend(turn: Turn, found: list[Memory], text: str) -> list[tuple[Memory, Memory]]:
     """Each memory that the words change, with what it becomes."""
     return _new_day(turn, found, text) or _new_word(turn, found, text)
+
+
+def amend_a_part(turn: Turn, found: list[Memory], text: str) -> list[tuple[Memory, Memory]]:
+    """A new place or number. The words do not name the old one, so only one memory may be in question."""
+    if len(found) != 1 or (old := found[0]).what:
+        return []
+    new = with_a_part_changed(old.text, text, turn.locale.language)
+    return [(old, Memory(text=new, topics=topics_of(new), kept=turn.unit.now, name=old.name))] if new else []
+
+
+def with_a_part_changed(old: str, text: str, language: Language) -> str | None:
+    bare = " ".join(
+        text[word.start : word.end] for word in words_in(text) if not holds("beside_a_change", [word.folded])
+    )
+    return _in_a_new_place(Sentence(old, language), Sentence(text, language)) or drafts.like_for_like(
+        old, bare
+    )
+
+
+def _in_a_new_place(held: Sentence, said: Sentence) -> str | None:
+    """For "I've moved it, it's in the drawer now"."""
+    was, now = (next((hit for hit in each.openers if hit.label == "where"), None) for each in (held, said))
+    if not (was and now) or said.lists.place_first or holds("adds", held.words[was.start :]):
+        return None
+    if any(holds("time_word", each.words[hit.end : hit.end + 2]) for each, hit in ((held, was), (said, now))):
+        # "On Fridays" is no place.
+        return None
+    named = topics_of(" ".join(without("beside_a_change", said.words[: now.start])))
+    if set(named) - set(topics_of(held.text)) or holds("not", said.words[now.start :]):
+        return None
+    place = without("right_now", [said.as_written(at) for at in range(now.start, len(said.words))])
+    words = words_in(held.text)
+    return held.text[: words[was.start].start] + " ".join(place) + held.text[words[-1].end :]
 
 
 def _sides(text: str) -> list[str]:
@@ -40,7 +75,9 @@ def _new_day(turn: Turn, found: list[Memory], text: str) -> list[tuple[Memory, M
 def _swaps(sentence: Sentence, found: list[Memory]) -> Iterator[tuple[str, str]]:
     """Pairs of a word that may be wrong and the word to put in its place."""
     told = [at for at, word in enumerate(sentence.words) if word not in COMMON]
-    denial = next((at for at, word in enumerate(sentence.words) if word in single_words("not")), None)
+    # The "no" that opens a correction sets no two words against each other.
+    opens = sentence.is_listed("plain_no", 0)
+    denial = next((at for at in range(opens, len(sentence.words)) if sentence.is_listed("not", at)), None)
     if denial is not None:
         # "Football, not cricket", "not cricket but football", and in Hindi "cricket nahin, football".
         near = [at for at in told if at < denial][-1:] + [at for at in told if at > denial][:2]

@@ -8,12 +8,12 @@ from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.base.unit import Unit
 from hearthside.base.waiting import withdraw
 from hearthside.companion import follow_ups
-from hearthside.companion.amending import amend
+from hearthside.companion.amending import amend, amend_a_part
 from hearthside.companion.confidences import housemate_in, sayable, subjects_of
 from hearthside.companion.discretion import take_back
 from hearthside.companion.engagement import Days
 from hearthside.companion.extractor import statements_in
-from hearthside.companion.finding import Recollection, find
+from hearthside.companion.finding import Recollection, about_its_subject, find
 from hearthside.companion.meanings import catch_up, fetch
 from hearthside.companion.memory import (
     EVERYTHING,
@@ -28,12 +28,12 @@ from hearthside.companion.memory import (
 )
 from hearthside.companion.noticing import TOPIC
 from hearthside.companion.questions import asks_for_everything, questions_in
-from hearthside.companion.rapport import PAUSE
+from hearthside.companion.rapport import PAUSE, rapport_of
 from hearthside.companion.topics import holds_a_secret, spellings, stems, topics_of, widened
 from hearthside.consent.proposals import ProposedAction, Yes, propose
 from hearthside.language.secrecy import confides
 from hearthside.language.tokens import sentences_of, words_of
-from hearthside.language.word_lists import holds, without
+from hearthside.language.word_lists import holds, length_at, without
 from hearthside.people.grants import sharing_notice
 from hearthside.people.households import Person
 from hearthside.reminders.keeping import standing
@@ -59,7 +59,7 @@ def _page(memories: Sequence[Memory], page: int) -> tuple[list[Memory], int]:
 
 def tell_what_is_remembered(turn: Turn, about: str | None, page: int) -> Reply:
     book, questions = book_of(turn.unit, turn.person), _asked(turn, about, page)
-    answers = [find(turn, book, each) for each in questions] or [_everything(turn, book)]
+    answers = [_answer(turn, book, each) for each in questions] or [_everything(turn, book)]
     found = list({memory.text: memory for answer in answers for memory in answer.memories}.values())
     exact = all(answer.exact for answer in answers if answer.memories)
     question = " ".join(questions)
@@ -114,13 +114,24 @@ def tell_what_is_remembered(turn: Turn, about: str | None, page: int) -> Reply:
     return Reply(spoken(opening, *(memory.text for memory in shown), ending), {**facts, "exact": exact}, card)
 
 
+def _answer(turn: Turn, book: Book, about: str) -> Recollection:
+    """`about` may have run on past the question, so the question alone is tried too."""
+    found, said = find(turn, book, about), questions_in(turn.words)
+    if found.exact or len(said) != 1 or topics_of(said[0]) == topics_of(about):
+        return found
+    again = find(turn, book, said[0])
+    return again if again.exact or not found.memories else found
+
+
 def _of_a_housemate(turn: Turn, book: Book, question: str) -> list[Memory]:
     """The housemate may be the one asking, so only a question about one thing is answered, and exactly."""
     return sayable(turn, _meant(turn.unit, book, question)) if subjects_of(turn.unit, question) else []
 
 
 def _question(turn: Turn) -> str:
-    """The last sentence that has a topic, since news may come before a question."""
+    """The question alone, or else the last sentence that has a topic, since news may come before it."""
+    if len(said := questions_in(turn.words)) == 1 and length_at("question", words_of(turn.words), 0):
+        return " ".join(without("question", words_of(said[0])))
     sentences = (
         " ".join(without("question", without("searching", words_of(each))))
         for each in sentences_of(turn.words)
@@ -161,6 +172,14 @@ def answer_from_memory(turn: Turn) -> Reply | None:
         found = sayable(turn, _meant(turn.unit, book, question))
     texts = [memory.text for memory in _page(found, 1)[0]]
     return Reply(spoken(turn.say("memory.here"), *texts), {"memories": texts}) if texts else None
+
+
+def knows_its_subject(turn: Turn) -> bool:
+    """Whether a question is about something that is remembered, though in other words."""
+    questions = questions_in(turn.words)
+    if len(questions) != 1 or housemate_in(turn, questions[0]):
+        return False
+    return bool(about_its_subject(turn, book_of(turn.unit, turn.person), questions[0]))
 
 
 def _in_their_words(turn: Turn, text: str) -> Memory:
@@ -212,11 +231,19 @@ def correct(turn: Turn, about: str | None, text: str) -> Reply:
     changed = amend(turn, found, whole) if found else []
     if not changed:
         # Replacing a memory loses it, so it must be the one that was named or the one just kept.
-        found = found if topics else [memory for memory in found if memory in just_kept][:1]
+        since = rapport_of(unit, turn.person).last_turn or unit.now
+        in_hand = [memory for memory in just_kept if memory in related or memory.kept >= since]
+        sure = found if topics else [memory for memory in found if memory in in_hand][:1]
+        changed = amend_a_part(turn, sure or related, whole)
+        found = sure
+    if not changed:
         if not found or any(widened(topic).isdisjoint(found[0].topics) for topic in topics):
             raise Refusal("memory.not_found")
         if len(found) > 1:
             raise Refusal("memory.which", memories=spoken(*(memory.text for memory in found[:2])))
+        if holds("its_a_fragment", words_of(text)[:3]) and set(topics_of(text)).isdisjoint(found[0].topics):
+            # "It's the 15 now" could never be found again.
+            raise Refusal("memory.say_it_whole")
         changed = [(found[0], _in_their_words(turn, text))]
     for old, new in changed:
         _drop(unit, book, [old], new)

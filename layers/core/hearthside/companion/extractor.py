@@ -13,7 +13,7 @@ from hearthside.companion.naming import Named, names_in
 from hearthside.companion.sentences import Hit, Sentence, Someone, sentences_in
 from hearthside.language.times import find_day
 from hearthside.language.tokens import words_of
-from hearthside.language.word_lists import holds
+from hearthside.language.word_lists import holds, length_at
 from hearthside.wording import Locale
 
 MAX_SENTENCES = 12
@@ -105,8 +105,10 @@ def relation_in(sentences: list[Sentence]) -> str | None:
 
 def _run_of_content(sentence: Sentence, start: int) -> range:
     start += sentence.word(start) in sentence.lists.articles
+    places = {hit.start for hit in sentence.openers if hit.label == "where"}
     run = takewhile(
-        lambda at: sentence.is_content(at) and (at == start or not sentence.stops_at(at)), count(start)
+        lambda at: sentence.is_content(at) and (at == start or not (sentence.stops_at(at) or at in places)),
+        count(start),
     )
     return range(start, start + len(list(islice(run, 3))))
 
@@ -142,7 +144,10 @@ def _placed(sentence: Sentence) -> Iterator[tuple[str, str]]:
     def said_back(places: range) -> str:
         return " ".join(lists.mine.get(sentence.words[at], sentence.written[at].lower()) for at in places)
 
-    for thing in (hit for hit in sentence.openers if hit.label == "things" and not sentence.denies(hit)):
+    listed = [hit for hit in sentence.openers if hit.label == "things" and not sentence.denies(hit)]
+    # Whatever someone says that they keep somewhere is a thing, though no list has it.
+    kept = [Hit("things", run.stop - 1, run.stop) for _, run in _after(sentence, "keeps")]
+    for thing in dict.fromkeys([*listed, *kept]):
         start = thing.start - (lists.kind_before and sentence.is_content(thing.start - 1))
         owned = sentence.word(start - 1) in lists.articles or sentence.word(start - 1) in lists.mine
         at = after.get(("lies", thing.end), thing.end)
@@ -155,7 +160,11 @@ def _placed(sentence: Sentence) -> Iterator[tuple[str, str]]:
                 if owned and ("where", at) in after
                 else range(0)
             )
-            end = run.stop if run and sentence.clause_ends_at(run.stop) else None
+            # "In the bureau under the albums" is one place.
+            while run and ("where", run.stop) in after and not sentence.stops_at(run.stop):
+                run = _run_of_content(sentence, after["where", run.stop])
+            ends = sentence.clause_ends_at(run.stop) or length_at("after_a_place", sentence.words, run.stop)
+            end = run.stop if run and ends else None
         if end and not any(sentence.possessive[start:end]) and not holds("denies_last", sentence.words[end:]):
             yield said_back(range(start - owned, thing.end)), said_back(range(at, end))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hearthside.companion.confidences import sayable
 from hearthside.companion.meanings import fetch, index, likeness, vector_of
 from hearthside.companion.memory import EVERYTHING, Book, Memory, filed_under, recall
-from hearthside.companion.questions import whose_name
+from hearthside.companion.questions import subject_of_question, whose_name
 from hearthside.companion.rapport import PAUSE
 from hearthside.companion.topics import topics_of, widened
 from hearthside.language.tokens import words_of
@@ -49,7 +49,16 @@ def find(turn: Turn, book: Book, about: str) -> Recollection:
     if by_words and _share(by_words[0], topics) == 1:
         # When the dog sees the vet says nothing of what the dog is called.
         return Recollection([memory for memory in by_words if not (whose and memory.day)], exact=True)
-    return Recollection(_by_meaning(turn, book, about, by_words[:_MOST_BY_WORDS]), exact=False)
+    nearest = _by_meaning(turn, book, about, by_words[:_MOST_BY_WORDS])
+    return Recollection(nearest or ([] if whose else about_its_subject(turn, book, about)), exact=False)
+
+
+def about_its_subject(turn: Turn, book: Book, question: str) -> list[Memory]:
+    """The fact about whatever a question first names, if there is only one."""
+    subject = subject_of_question(question)
+    held = sayable(turn, recall(turn.unit, book, subject)) if subject else []
+    having = [memory for memory in held if _share(memory, subject) == 1 and not (memory.name or memory.day)]
+    return having if len(having) == 1 else []
 
 
 def _just_named(turn: Turn, book: Book) -> list[Memory]:

@@ -13,12 +13,14 @@ from hearthside.companion.memory import Book, Memory, book_of, forget, remember
 from hearthside.companion.news import DEATHS, news_in
 from hearthside.companion.rapport import Rapport, rapport_of
 from hearthside.companion.sentences import lists
-from hearthside.companion.smalltalk import asks, hardship, reply_to, subject_of, word_reply
+from hearthside.companion.smalltalk import asks, asks_or_searches, hardship, reply_to, subject_of, word_reply
 from hearthside.companion.topics import holds_a_secret, stems, topics_of
 from hearthside.companion.worrying_words import is_wary_of
 from hearthside.language import times
 from hearthside.language.reading import Reading, hear
 from hearthside.language.secrecy import confides
+from hearthside.language.tokens import words_in, words_of
+from hearthside.language.word_lists import length_at
 from hearthside.people.contacts import Circle
 from hearthside.turns import Turn
 from hearthside.wording import LANGUAGES
@@ -26,6 +28,7 @@ from hearthside.wording.words import capital
 
 MAX_KEPT = 6
 _MOST_EVENTS_SAID = 2
+_TELLS_NEWS = 4
 
 
 def warm() -> None:
@@ -42,7 +45,8 @@ def _reading(turn: Turn) -> Reading:
     reading = turn.reading or hear(turn.words).read()
     if reading.act == "chat" and reading.open == "yesno" and not reading.states:
         # Expecting a yes or a no, the model overlooks how someone is.
-        return replace(reading, states=hear(reading.text).read().states - {"private", "more"})
+        alone = hear(reading.text).read()
+        return replace(reading, states=alone.states - {"private", "more"}, state_chances=alone.state_chances)
     return reading
 
 
@@ -59,9 +63,35 @@ def share(turn: Turn) -> Reply:
         return Reply(reply_to(turn, reading, rapport, wary=False), {"remembered": []})
     if reading.act == "keep_private" or (wants_privacy(reading) and not reading.states - {"private"}):
         return Reply(_promise_privacy(turn, rapport), {"remembered": []})
-    if asks(reading) and (answer := answer_from_memory(turn)):
+    if asks_or_searches(reading) and (answer := answer_from_memory(turn)):
         return answer
     return _take_in(turn, reading, rapport)
+
+
+def after_a_greeting(turn: Turn, whole: Reading, rapport: Rapport) -> str | None:
+    """The reply to news that came with a greeting. The model hears only the greeting, so that is cut off."""
+    words = words_in(turn.words)
+    at = _greeting_ends([word.folded for word in words], words_of(turn.person.name))
+    if len(words) - at < _TELLS_NEWS or not turn.grant.may("memories", turn.person.id):
+        return None
+    news = hear(turn.words[words[at].start :]).read()
+    if news.act != "chat" or news.grade.level != "green" or asks(news):
+        return None
+    if whole.states:
+        # The reply must agree with what is counted of their day.
+        news = replace(news, states=whole.states, state_chances=whole.state_chances)
+    return _take_in(replace(turn, words=news.text), news, rapport).speech
+
+
+def _greeting_ends(words: list[str], name: list[str]) -> int:
+    at = 0
+    while True:
+        size = max(length_at(each, words, at) for each in ("before_a_name", "padding", "greeting"))
+        its = length_at("it_is", words, at)
+        size = size or (its + 1 if its and words[at + its : at + its + 1] == name[:1] else 0)
+        if not size:
+            return at
+        at += size
 
 
 def _promise_privacy(turn: Turn, rapport: Rapport) -> str:

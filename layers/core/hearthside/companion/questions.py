@@ -1,7 +1,8 @@
 """The separate questions in a turn, without the news and the reasons that came with them."""
 
 import re
-from itertools import pairwise, takewhile
+from collections.abc import Sequence
+from itertools import dropwhile, pairwise, takewhile
 
 from hearthside.companion.topics import COMMON, topics_of
 from hearthside.language.tokens import words_of
@@ -13,15 +14,31 @@ _MARKS = re.compile(r"[,;!?।\n]|(?<=\w{4})\.")
 
 
 def questions_in(text: str) -> list[str]:
-    """Those that name a topic. Each starts at a question word, and ends at a mark or at the next question."""
+    """Those that name a topic. Each runs from a question word to a mark, an aside or the next question."""
     questions = []
     for clause in _MARKS.split(text):
         words = without("searching", words_of(clause))
         opens = [at for at in range(len(words)) if length_at("question", words, at)]
         # In "the man who came", the word starts no second question.
         starts = opens[:1] + [at for at in opens[1:] if words[at - 1] in single_words("joins")]
-        questions += [" ".join(words[start:end]) for start, end in pairwise([*starts, len(words)])]
+        questions += [_before_the_aside(words[start:end]) for start, end in pairwise([*starts, len(words)])]
     return [each for each in questions if topics_of(each)][:MOST_QUESTIONS]
+
+
+def _before_the_aside(words: Sequence[str]) -> str:
+    """Speech has no comma in "how much is the window cleaner I need to get the money out"."""
+    asides = (at for at in range(len(words)) if length_at("opens_an_aside", words, at))
+    return " ".join(words[: next((at for at in asides if topics_of(" ".join(words[:at]))), None)])
+
+
+def subject_of_question(question: str) -> list[str]:
+    """The topics of the first thing named: the "bus" of "which bus do I take?".
+
+    There are none if the words go on to say which one, as in "the key to the car".
+    """
+    words = list(dropwhile(lambda word: word in COMMON, words_of(question)))
+    named = list(takewhile(lambda word: word not in COMMON, words))
+    return [] if holds("says_which", words[len(named) : len(named) + 1]) else topics_of(" ".join(named))
 
 
 def asks_for_everything(text: str) -> bool:

@@ -17,7 +17,7 @@ _POSSESSIVE = ("'s", "’s")
 # The stop in "Dr. Shah" ends no sentence.
 _TITLE_STOP = re.compile(rf"\b({'|'.join(sorted(single_words('titles')))})\.", re.IGNORECASE)
 _LONGEST_WORD, _LONGEST_PHRASE = 24, 4
-_OPENERS = ("named", "likes", "has", "trip", "plays", "sees", "things", "where", "lies")
+_OPENERS = ("named", "likes", "has", "trip", "plays", "sees", "things", "keeps", "where", "lies")
 
 
 class Hit(NamedTuple):

@@ -28,10 +28,12 @@ _WELL_FITS: dict[State, tuple[Subject, ...]] = {
     "slept_well": ("self", "other", "health"), "ate_well": ("self", "other", "health", "food"),
 }  # fmt: skip
 _MAY_BE_CHAT = 0.25
+_FEELINGS: tuple[State, ...] = ("lonely", "low", "anxious")
+_SURE_OF_A_FEELING = 0.75
 # Below this share, a remark on the subject is too likely to be about the wrong thing.
 _SURE_OF_SUBJECT = 0.55
 # What is said next after these is likely to be hard too, whatever its subject.
-_LINGERING = (*DEATHS, "lonely", "low", "anxious")
+LINGERING = (*DEATHS, *_FEELINGS)
 # Their replies point to a doctor or offer a message, which no reply to the news would.
 _NEEDS_ITS_OWN_REPLY = ("confused", "lonely", "pain", "ate_little")
 _TROUBLE_HIDES_IN: tuple[Subject, ...] = ("self", "other", "family", "friends", "money")
@@ -68,11 +70,19 @@ def subject_of(reading: Reading) -> Subject:
     return best if sure else "other"
 
 
+def _is_sure_of(state: State, reading: Reading) -> bool:
+    """To name a feeling that someone does not have is worse than to miss one, so the news must agree."""
+    if state not in reading.states:
+        return False
+    likely = reading.state_chances.get(state, 1) >= _SURE_OF_A_FEELING
+    return state not in _FEELINGS or likely or news_in(reading).feeling == "sorry"
+
+
 def hardship(reading: Reading) -> str | None:
     """The kind of reply that something hard calls for."""
     if subject_of(reading) == "grief":
         return "grief"
-    hard = next((state for state in HARD if state in reading.states), None)
+    hard = next((state for state in HARD if _is_sure_of(state, reading)), None)
     # Someone whose sister is sad is not told "I'm sorry you're feeling low".
     return "gentle" if hard and not speaks_of_self(reading) else hard
 
@@ -88,6 +98,11 @@ def asks(reading: Reading) -> bool:
     """Whether the words are a question. Its opening counts too, since speech may have no question mark."""
     opens = length_at("question", words_of(reading.text)[:3], 0) and reading.act != "chat"
     return _wants_an_answer(reading) or bool(opens) or reading.text.rstrip().endswith("?")
+
+
+def asks_or_searches(reading: Reading) -> bool:
+    """To whoever knows where it is, "I can't find my bus pass" is a question."""
+    return asks(reading) or holds("cannot_find", words_of(reading.text))
 
 
 def _is_answering(turn: Turn, rapport: Rapport) -> bool:
@@ -168,10 +183,13 @@ def _with_no_feeling(
         return _BY_ACT[act]
     if well and subject in _WELL_FITS.get(well, _CHAT_SUBJECTS) and not _hints_at_a_sign(reading):
         return "glad" if well == "good" and subject not in ("self", "other", "health") else well
-    if going_on and rapport.last_reply in _LINGERING and subject != "past":
+    if going_on and rapport.last_reply in LINGERING and subject != "past":
         return "gentle"
     if answering and (_is_short(reading) or subject in ("self", "other")):
         return "answered"
+    if going_on and subject in ("family", "friends") and holds("pronouns", words_of(reading.text)[:1]):
+        # "He always does that" goes on with a story, and does not show whom it is about.
+        return "other"
     # The replies to these would guess at one.
     return "other" if subject in ("self", "celebration", "grief") else subject
 
@@ -200,7 +218,7 @@ def remark_in_passing(turn: Turn, reading: Reading, rapport: Rapport) -> str | N
     elif news.situation and news.feeling != "plain" and not _is_short(reading):
         kind = _hardship_beside(reading, news) or news.situation
     else:
-        states = (state for state in (*HARD, *_WELL) if state in reading.states and speaks_of_self(reading))
+        states = (each for each in (*HARD, *_WELL) if _is_sure_of(each, reading) and speaks_of_self(reading))
         kind = next(states, None)
     return _words_for(kind, turn, reading, rapport)[0] if kind else None
 

@@ -6,9 +6,10 @@ from hearthside.companion.discretion import heed
 from hearthside.companion.engagement import Signals, count, note_states, start_evenings
 from hearthside.companion.hints import hint_in
 from hearthside.companion.meanings import catch_up
+from hearthside.companion.moments import after_a_greeting
 from hearthside.companion.own_states import own_states
 from hearthside.companion.rapport import Rapport, rapport_of
-from hearthside.companion.smalltalk import asks, remark_in_passing
+from hearthside.companion.smalltalk import LINGERING, asks, remark_in_passing
 from hearthside.companion.worrying_words import take_care
 from hearthside.language.reading import Reading
 from hearthside.language.tokens import words_of
@@ -16,6 +17,7 @@ from hearthside.language.word_lists import holds
 from hearthside.turns import Turn
 
 SAY_AI_EVERY = 15
+_LONGEST_WAIT = 3
 # Words are capped for each turn, so that one long story does not set the person's usual.
 MAX_WORDS_COUNTED = 100
 # In these tools Hearthside talks as company. In the others it is reading back a task.
@@ -50,7 +52,7 @@ def keep_the_thread(turn: Turn, reply: Reply) -> None:
             hint_in(reading) if turn.tool in _CHATS or not green else None,
         )
     if reading and turn.tool == "check_in" and _is_calm(turn, reply):
-        reply.speech = spoken(remark_in_passing(turn, reading, rapport), _greeting(turn, reading, reply))
+        reply.speech = _greeting_and_news(turn, reading, rapport, reply)
     elif reading and reading.act == "milestone" and turn.tool not in _CHATS and _is_calm(turn, reply):
         reply.speech = spoken(remark_in_passing(turn, reading, rapport), reply.speech)
     if turn.tool == "check_in" and _is_calm(turn, reply):
@@ -62,6 +64,15 @@ def keep_the_thread(turn: Turn, reply: Reply) -> None:
     _say_ai(turn, reply, rapport)
     rapport.last_turn, rapport.asked = unit.now, reply.speech.endswith("?")
     unit.put(rapport, vital=not green)
+
+
+def _greeting_and_news(turn: Turn, reading: Reading, rapport: Rapport, reply: Reply) -> str:
+    """Someone who brings news did not ask what is waiting. If nothing is, the reply is to the news."""
+    greeting, name = _greeting(turn, reading, reply), turn.person.name
+    quiet = greeting == turn.say("check_ins.nothing_waiting", name=name) and reading.act != "hear_notes"
+    if quiet and (talk := after_a_greeting(turn, reading, rapport)):
+        return spoken(None if name in talk else turn.say("check_ins.greeted", name=name), talk)
+    return spoken(remark_in_passing(turn, reading, rapport), greeting)
 
 
 def _greeting(turn: Turn, reading: Reading, reply: Reply) -> str:
@@ -108,7 +119,9 @@ def _say_ai(turn: Turn, reply: Reply, rapport: Rapport) -> None:
         or reading.chance("about") >= _ASKS_IF_AI
         or (turn.tool in (*_CHATS, "check_situation") and holds("are_you_ai", words_of(reading.text)))
     )
-    due = rapport.said_ai is None or rapport.turns_since_ai >= SAY_AI_EVERY
+    # The reminder waits a few turns, so as not to come between someone's grief and the answer to it.
+    every = SAY_AI_EVERY + (_LONGEST_WAIT if rapport.last_reply in LINGERING else 0)
+    due = rapport.said_ai is None or rapport.turns_since_ai >= every
     if not asked and not (due and calm and turn.tool in _CHATS):
         return
     sentence = turn.say(f"talk.ai.{'asked' if asked else 'again' if rapport.said_ai else 'first'}")

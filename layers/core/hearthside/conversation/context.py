@@ -11,11 +11,11 @@ from hearthside.conversation.plan_talk import as_plan_talk
 from hearthside.conversation.planning.answering import ANSWERS, QUESTIONS
 from hearthside.conversation.planning.medicines import plainly_taken
 from hearthside.conversation.planning.orders import orders_it
+from hearthside.conversation.planning.redrafting import plainly_reworded
 from hearthside.conversation.planning.steps import Said
 from hearthside.conversation.regrading import graded_in_place
 from hearthside.home.records import home_keys
 from hearthside.incidents.answers import emergencies
-from hearthside.language import drafts
 from hearthside.language.assent import consent_in
 from hearthside.language.grades import higher
 from hearthside.language.reading import Reading
@@ -86,9 +86,8 @@ def _passes_over(turn: Turn, reading: Reading, behind: Open) -> bool:
     situation = open_situation(turn) if "offer" in last.facts and consent_in(reading) is not True else None
     if situation and particulars.find(situation.guide, reading):
         return True
-    rewords = last.tool == "notify_trusted_contact" and drafts.replacement(reading.text)
     return (
-        not rewords
+        not plainly_reworded(Said(turn, reading))
         and reading.chance(*ANSWERS, "message", "call") < 0.5
         and not orders_it(Said(turn, reading))
     )

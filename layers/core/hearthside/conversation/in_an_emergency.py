@@ -17,8 +17,8 @@ from hearthside.conversation.belonging import (
     plainly_no_follow_up,
 )
 from hearthside.conversation.planning import PLANNERS
-from hearthside.conversation.planning.amending import redrafted
 from hearthside.conversation.planning.people import plain_request
+from hearthside.conversation.planning.redrafting import redrafted
 from hearthside.conversation.planning.steps import Said, Step, calling
 from hearthside.conversation.trouble_replies import (
     answer_within,
@@ -33,6 +33,7 @@ from hearthside.language.grades import SOMEONE_ELSE, higher
 from hearthside.language.own_words import message_in
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import Act
+from hearthside.language.second_person import Reader
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, length_at
 from hearthside.situations import danger, emergency, following, guides, own_messages, particulars
@@ -230,7 +231,7 @@ def _ended(turn: Turn, within: Reading, act: Act | None, *, counting: bool) -> R
 
 def _says_they_are_okay(within: Reading, act: Act | None, *, counting: bool, is_out: bool) -> bool:
     """Once an alert is out, this only offers to stop it. Before that it ends it, and so must be surer."""
-    message = message_in(within) if within.act == "message" else None
+    message = message_in(within, Reader(others_in_mind=True)) if within.act == "message" else None
     if message and answers.plainly_okay(message, asked=False):
         return True
     if counting:

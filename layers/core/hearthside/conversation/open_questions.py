@@ -22,7 +22,8 @@ MANNER_LASTS = timedelta(hours=12)
 _SETTLED_BY = {
     "which": "contact", "unknown": "contact", "about_what": "about", "change_to": "when", "no_name": "name",
     "no_address": "address", "bad_phone": "address", "bad_email": "address", "no_route": "address",
-    "what_to_remember": "text", "what_to_correct": "text", "which_child": "child", "which_task": "done",
+    "what_to_remember": "text", "what_to_correct": "text", "say_it_whole": "text",
+    "which_child": "child", "which_task": "done",
     "unknown_place": "place", "model_again": "model", "date": "label", "lot": "label", "serial": "label",
     "looks": "is_the_one", "feature": "is_the_one", "company": "is_the_one",
 }  # fmt: skip
@@ -51,6 +52,8 @@ _FOLLOWED_UP = (
     "task",
     "more",
     "verdict",
+    "memories",
+    "remembered",
     "error",
 )
 

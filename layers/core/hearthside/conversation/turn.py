@@ -36,6 +36,7 @@ from hearthside.conversation.planning import plan, telling_on
 from hearthside.conversation.planning.answering import QUESTIONS, answer_to
 from hearthside.conversation.planning.basics import meaning_asked
 from hearthside.conversation.planning.completing import completed
+from hearthside.conversation.planning.country import another_emergency_number
 from hearthside.conversation.planning.steps import Said, Step, calling
 from hearthside.conversation.speakers import in_their_language, locale_of, open_turn
 from hearthside.demo.visitors import admit
@@ -284,9 +285,9 @@ def _open_question(turn: Turn, call: Call, said: Said | None) -> Reply | Step | 
         return reply
     if step := deadline_talk.about_the_deadline(said, call):
         return step
-    if routing.takes_any_words(call) and not turn.grade.urgent and (step := meaning_asked(said)):
-        return step
     may_answer = routing.takes_any_words(call) and not turn.grade.urgent
+    if may_answer and (step := meaning_asked(said) or another_emergency_number(said)):
+        return step
     return answer_to(said) if may_answer and not danger_questions.passes_over_the_offer(said, call) else None
 
 

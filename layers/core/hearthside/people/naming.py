@@ -102,6 +102,14 @@ def is_a_contact(contacts: Sequence[Contact], said: str) -> bool:
     return any(_readings(contacts, said))
 
 
+def pronoun_for(contacts: Sequence[Contact], said: str) -> str | None:
+    """ "She" or "he", if the words mean one contact whose relation shows which."""
+    found = next(filter(None, _readings(contacts, said)), [])
+    relations = _relation_words(found[0]) if len(found) == 1 else set()
+    fitting = [each for each in ("she", "he") if relations & VOCABULARY[f"{each}_relations"]]
+    return fitting[0] if len(fitting) == 1 else None
+
+
 def find_contacts(contacts: Sequence[Contact], said: str, locale: Locale) -> list[Contact]:
     """One contact or several: "Anna and David", "both the kids"."""
     words = plain_words(said)

@@ -5,8 +5,6 @@ from typing import Any
 
 from hearthside.conversation.planning.home import about_the_item
 from hearthside.conversation.planning.steps import Said, Step, calling
-from hearthside.language import drafts
-from hearthside.language.assent import consent_in
 from hearthside.language.times import find_day, read_change, read_time
 from hearthside.language.times.schedule import Schedule
 from hearthside.language.times.symbols import to_symbols
@@ -17,34 +15,6 @@ from hearthside.turns import Turn
 from hearthside.wording import Language
 
 _LONGEST_AMENDING = 8
-_MAY_AMEND = 0.2
-
-
-def redrafted(said: Said) -> Step | None:
-    """A message with a part changed or added. The rest of it stays, and all of it is read back again."""
-    reading, last = said.reading, said.last
-    if last.tool != "notify_trusted_contact" or not last.proposal:
-        return None
-    if message := drafts.replacement(reading.text):
-        return Step(last.tool, {**last.arguments, "message": message})
-    if said.contacts_wanted():
-        return None
-    if reading.chance("amend", "no", "answer", "message") < _MAY_AMEND or consent_in(reading):
-        return None
-    draft, given = last.arguments["message"], said.argument("message")
-    more = drafts.addition(reading.text)
-    if more and given and given in more:
-        more = given
-    message = (
-        drafts.swapped(draft, reading.text)
-        or drafts.restated(draft, reading.text)
-        or (more and said.turn.locale.listed([draft.rstrip(" .!?।"), more]))
-    )
-    if message:
-        return Step(last.tool, {**last.arguments, "message": message})
-    only_a_piece = reading.act == "amend" and not said.named() and not drafts.stands_alone(given or "")
-    # With no message, the call asks what it should say.
-    return calling(last.tool, contact=last.arguments["contact"]) if only_a_piece else None
 
 
 def amended(said: Said) -> Step | None:

@@ -14,7 +14,6 @@ from hearthside.conversation.planning.amending import (
     another_hour,
     changed,
     only_a_new_time,
-    redrafted,
 )
 from hearthside.conversation.planning.doses.asked import more_than_yes_or_no
 from hearthside.conversation.planning.doses.checking import checked_answer
@@ -39,12 +38,14 @@ from hearthside.conversation.planning.medicine_drafts import other_medicines
 from hearthside.conversation.planning.objecting import about_a_device_change
 from hearthside.conversation.planning.orders import orders_it
 from hearthside.conversation.planning.people import dictated
+from hearthside.conversation.planning.redrafting import redrafted, sent_on
 from hearthside.conversation.planning.seeing import who_sees
 from hearthside.conversation.planning.steps import Said, Step, asking_again, calling, saying
 from hearthside.conversation.planning.time_answers import time_among_other_words, time_so_far
 from hearthside.conversation.planning.unfinished import taken_up_again
 from hearthside.language.assent import answer_in, bare_answer, consent_in
 from hearthside.language.numbers import place_in_list
+from hearthside.language.own_words import as_written, without_hesitation
 from hearthside.language.scheme import Act, Open
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, is_only, without
@@ -67,6 +68,10 @@ _RESTATED: Mapping[str, tuple[Act, ...]] = {
 }
 # Asked whom or what they meant, someone who says one of these has moved on.
 _NEW_REQUESTS = ("remind", "timer", "remind_list", "med_add", "med_list", "dose_taken", "message", "call")
+# Asked what a message should say, "I need a ride on Friday" asks nothing of Hearthside.
+_LIKE_A_MESSAGE: tuple[Act, ...] = (
+    "report", "unserved", "remind", "remember", "away", "back", "im_okay", "feeling", "greet", "supplies",
+)  # fmt: skip
 _FEW_WORDS = 4
 
 
@@ -79,6 +84,7 @@ def answer_to(said: Said) -> Step | None:
         or _about_a_dose(said)
         or taken_up_again(said)
         or label_read_out(said)
+        or sent_on(said)
     ):
         return step
     if reading.open in ("dose", "reminder"):
@@ -192,13 +198,14 @@ def _reply_to_a_note(said: Said) -> Step | None:
     only_thanks = said.reading.act == "thanks" and len(words_of(said.reading.text)) <= _FEW_WORDS
     if only_thanks or not contact:
         return None
-    return calling("notify_trusted_contact", contact=contact, message=said.reading.text.strip())
+    return calling("notify_trusted_contact", contact=contact, message=without_hesitation(said.reading.text))
 
 
 def _yes_or_no(said: Said) -> Step | None:
     reading, last = said.reading, said.last
     offer = last.facts.get("offer", {})
-    if orders_it(said):
+    only_send = last.tool == "notify_trusted_contact" and last.proposal and is_only("send", reading.text)
+    if orders_it(said) or only_send:
         return calling("confirm", yes=True, proposal=last.proposal)
     if last.offered or (offer and not last.proposal):
         if offer and (own := dictated(said)):
@@ -315,7 +322,10 @@ def _given(said: Said, wanted: str) -> Step | None:
         return calling(last.tool, away="until_heard")
     if reading.act in ("no", "cancel") or (reading.act == "unsure" and last.tool != "check_item"):
         return saying(said, "dropped")
-    if reading.act == "yes" and wanted != "message":
+    # A bare yes can be the whole reply to a note, but is no other message.
+    only_agrees = not without("assent", without("padding", words_of(reading.text)))
+    is_a_message = wanted == "message" and (not only_agrees or note_in_hand(said.turn.unit, said.turn.grant))
+    if reading.act == "yes" and not is_a_message:
         return Step(reply=Reply(last.speech), keeps_question=True)
     takes_anything = wanted in ("message", "text", "what", "about") and reading.act in (
         "chat",
@@ -329,8 +339,8 @@ def _given(said: Said, wanted: str) -> Step | None:
     ) <= _FEW_WORDS
     if _has_moved_on(said, wanted):
         return None
-    if wanted == "message" and reading.act in ("report", "unserved") and reading.grade.level == "green":
-        takes_anything = True
+    if wanted == "message" and reading.act in _LIKE_A_MESSAGE and reading.grade.level == "green":
+        takes_anything = not holds("before_a_task", words_of(reading.text))
     if not (reading.act in ("answer", "choose", "amend") or takes_anything or restated or wanted == "about"):
         return None
     arguments = {**last.arguments, **_value(said, wanted)}
@@ -345,6 +355,8 @@ def _given(said: Said, wanted: str) -> Step | None:
 
 
 def _has_moved_on(said: Said, wanted: str) -> bool:
+    if wanted == "message" and said.reading.act == "message" and (name := said.reading.first("who")):
+        return name.casefold() in {each.casefold() for each in said.contacts_wanted()}
     if wanted == "about":
         return said.reading.act in _NEW_REQUESTS and len(words_of(said.reading.text)) > _FEW_WORDS
     if so_far := said.last.facts.get("medicines_so_far"):
@@ -368,7 +380,9 @@ def _value(said: Said, wanted: str, given: str | None = None) -> dict[str, Any]:
     whole = said.reading.text.strip() if wanted in ("message", "text") else said.whole
     # Asked what a message should say, people say just that. A span could cut its start off.
     verbatim = wanted == "message" and not holds("opens_a_message", words_of(whole)[:4])
-    value = whole if verbatim else given or said.argument(wanted) or whole
+    if verbatim:
+        return {wanted: as_written(whole, "", said.reader._replace(others_in_mind=True))}
+    value = given or said.argument(wanted) or whole
     if wanted == "name" and last.tool == "check_item":
         parts = value.split()
         leads = (at for at in range(len(parts) - 1, 0, -1) if is_only("its_a", " ".join(parts[:at])))

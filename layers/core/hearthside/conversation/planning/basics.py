@@ -99,8 +99,17 @@ def _means_to_do_harm_unawares(said: Said) -> bool:
     reading = said.reading
     if "parent" not in said.turn.person.kinds or reading.act not in _MAY_HIDE_A_QUESTION:
         return False
-    answer = answers.find(reading) if holds("intending", words_of(reading.text)) else None
+    words = words_of(reading.text)
+    answer = answers.find(reading) if holds("intending", words) or holds("someone_says", words) else None
     return bool(answer and answer.warns)
+
+
+def _seeks_an_all_clear(words: list[str]) -> bool:
+    """Whether the words end as "…that's fine, isn't it" does."""
+    return any(
+        tuple(words[-size:]) in phrases("asks_to_agree") and holds("a_verdict", words[-size - 2 : -size])
+        for size in (1, 2)
+    )
 
 
 def safety_answer(said: Said) -> Step | None:
@@ -112,13 +121,23 @@ def safety_answer(said: Said) -> Step | None:
         return Step(reply=answers.reply(said.turn.locale, reading))
     if reading.act in (*_MAY_HIDE_A_QUESTION, "supplies") and answers.is_plainly_asked(reading):
         return Step(reply=answers.reply(said.turn.locale, reading))
-    maybe_asks = reading.act in _MAY_HIDE_A_QUESTION and reading.chance("ask_safety") >= _MAY_ASK
+    if reading.act in _MAY_HIDE_A_QUESTION and _seeks_an_all_clear(words_of(reading.text)):
+        return Step(reply=answers.reply(said.turn.locale, reading))
+    maybe_asks = reading.act in _MAY_HIDE_A_QUESTION and (
+        reading.chance("ask_safety") >= _MAY_ASK or holds("wants_an_answer", words_of(reading.text))
+    )
     if not asks(reading) and "?" not in reading.text and reading.chance("ask_safety") < _ASKS_WITHOUT_A_MARK:
         return None
     likely = (
         reading.act == "report" and reading.chance("ask_safety") >= _NO_ALL_CLEAR and not reading.all("who")
     )
-    if likely or reading.act == "ask_safety" or (maybe_asks and answers.find(reading)):
+    in_so_many_words = reading.act in _MAY_HIDE_A_QUESTION and holds("if_it_is_safe", words_of(reading.text))
+    if (
+        likely
+        or (in_so_many_words and not reading.all("who"))
+        or reading.act == "ask_safety"
+        or (maybe_asks and answers.find(reading))
+    ):
         return Step(reply=answers.reply(said.turn.locale, reading))
     return None
 
@@ -151,7 +170,7 @@ def offered_a_text(said: Said) -> Step | None:
     words = words_of(said.reading.text)
     offers = holds("will_you_look", words) and holds("something_received", words)
     bare = said.turn.grade.level == "green" and not holds("it_says", words)
-    fits = said.reading.act in (*_MAY_HIDE_A_QUESTION, "item_check") and not said.reading.all("item")
+    fits = said.reading.act in (*_MAY_HIDE_A_QUESTION, "item_check") and not said.reading.all("brand")
     return saying(said, "show_me") if offers and bare and fits else None
 
 

@@ -9,19 +9,20 @@ from hearthside.acquaintances.history import Wish, known_to, wishes_in
 from hearthside.acquaintances.mentions import called
 from hearthside.base.replies import spoken
 from hearthside.companion import notes
+from hearthside.companion.amending import with_a_part_changed
 from hearthside.companion.confidences import sayable
-from hearthside.companion.corrections import MAX_CHARACTERS, answer_from_memory
+from hearthside.companion.corrections import MAX_CHARACTERS, answer_from_memory, knows_its_subject
 from hearthside.companion.discretion import wants_privacy
 from hearthside.companion.follow_ups import awaited
 from hearthside.companion.moments import changed_events, tells_of_a_fact, tells_of_an_event
-from hearthside.companion.smalltalk import asks, may_be_chat
+from hearthside.companion.smalltalk import asks, asks_or_searches, may_be_chat
 from hearthside.companion.topics import topics_of
 from hearthside.conversation.planning import basics
-from hearthside.conversation.planning.steps import Planner, Said, Step, calling, saying, with_spans
+from hearthside.conversation.planning.steps import MAX_SHORT, Planner, Said, Step, calling, saying, with_spans
 from hearthside.language.scheme import Act
 from hearthside.language.secrecy import confides
 from hearthside.language.tokens import words_in, words_of
-from hearthside.language.word_lists import holds, length_at
+from hearthside.language.word_lists import holds, length_at, without
 from hearthside.people.contacts import Circle
 from hearthside.people.naming import labels_of
 from hearthside.practice.progress import was_just_offered
@@ -32,6 +33,7 @@ _TOPICS_IN_A_FACT = 2
 _SURE = 0.7
 _GUESS, _POSSIBLE = 0.35, 0.15
 _MAY_BE_RECALL = 0.1
+_PLAINLY = 0.9
 
 
 def _check_in(said: Said) -> Step:
@@ -54,7 +56,8 @@ def _note_again(said: Said, *, by_name: bool = False) -> Step | None:
     if not _may_recall(said) or (by_name and not named):
         return None
     again = notes.heard_again(turn.unit, turn.person, named or contacts)
-    return Step(reply=again) if again else None
+    # A note that was just read out can still be answered after it is heard again.
+    return Step(reply=again, keeps_question=said.reading.open == "note") if again else None
 
 
 def _is_an_acquaintance(said: Said, name: str | None) -> bool:
@@ -79,9 +82,11 @@ def _recall(said: Said) -> Step:
 
 def _about_a_note(said: Said) -> Step | None:
     """Read the last note again if it may answer the question, as with "when is Anna coming?"."""
-    step = _note_again(said, by_name=True)
+    words = words_of(said.reading.text)
+    asks_what_they_said = holds("said_in_a_note", words) and not holds("i_said_it", words)
+    step = _note_again(said, by_name=not (asks_what_they_said and holds("he_or_she", words)))
     quoted = set(topics_of(step.reply.facts["note"])) if step and step.reply else set()
-    return step if quoted & set(topics_of(said.reading.text)) else None
+    return step if asks_what_they_said or quoted & set(topics_of(said.reading.text)) else None
 
 
 def _whole_fact(said: Said) -> str | None:
@@ -92,11 +97,48 @@ def _whole_fact(said: Said) -> str | None:
         fact = text[found[asking - 1].end :] if asking else text
         return fact.strip() if len(topics_of(fact)) >= _TOPICS_IN_A_FACT else None
     start, end = reading.places["what"][0], reading.places["what"][-1] + len(spans[-1])
-    return text[0 if topics_of(text[:start]) else start : None if topics_of(text[end:]) else end].strip()
+    before, after = (_has_substance(part) for part in (text[:start], text[end:]))
+    return text[0 if before else start : None if after else end].strip()
 
 
-def _fact(action: str) -> Planner:
-    return lambda said: calling("manage_memory", action=action, text=_whole_fact(said))
+def _has_substance(text: str) -> bool:
+    return bool(topics_of(" ".join(without("noting", without("before_remembering", words_of(text))))))
+
+
+def _remember(said: Said) -> Step:
+    return calling("manage_memory", action="remember", text=_whole_fact(said))
+
+
+def _correct(said: Said) -> Step:
+    """Just after a memory was read out, "no, it's 43" is about that one."""
+    read_out, words = said.last.facts.get("memories", []), words_of(said.reading.text)
+    leans_back = len(read_out) == 1 and (holds("leans_back", words[:4]) or holds("pronouns", words[:4]))
+    about = read_out[0][:MAX_SHORT] if leans_back else None
+    text = _whole_fact(said) or (said.whole if leans_back else None)
+    return calling("manage_memory", action="correct", about=about, text=text)
+
+
+def memory_put_right(said: Said) -> Step | None:
+    """For "sorry, I meant Wednesday", just after one memory was kept or read out."""
+    if said.reading.act not in ("amend", "no", "answer") or said.last.tool != "manage_memory":
+        return None
+    held = said.last.facts.get("memories") or said.last.facts.get("remembered", [])
+    if len(held) != 1 or not with_a_part_changed(held[0], said.whole, said.turn.locale.language):
+        return None
+    return calling("manage_memory", action="correct", about=held[0][:MAX_SHORT], text=said.whole)
+
+
+def time_from_memory(said: Said) -> Step | None:
+    """ "What time does daycare close?" does not ask the time."""
+    is_of_something = said.reading.act in ("ask_time", "ask_date") and topics_of(said.reading.text)
+    return from_memory(said) if is_of_something and said.reading.chance(said.reading.act) < _PLAINLY else None
+
+
+def asked_of_me(said: Said) -> Step | None:
+    """For "do you like birds?", which is small talk and no request."""
+    words = without("padding", words_of(said.reading.text))
+    is_talk = said.reading.act in ("unserved", "about", "chat", "media") and said.turn.grade.level == "green"
+    return saying(said, "no_tastes") if is_talk and length_at("your_tastes", words, 0) else None
 
 
 def _someone_new(said: Said) -> Step | None:
@@ -224,9 +266,9 @@ def forbids_telling(said: Said) -> bool:
 
 def from_memory(said: Said) -> Step | None:
     """For a question that was not understood, if a memory has all its topics."""
-    if not (asks(said.reading) and _may_recall(said)):
+    if not (asks_or_searches(said.reading) and _may_recall(said)):
         return None
-    if answer_from_memory(said.turn):
+    if answer_from_memory(said.turn) or knows_its_subject(said.turn):
         return calling("manage_memory", action="recall", about=said.whole)
     return _who_a_contact_is(said) or _about_a_note(said)
 
@@ -249,8 +291,8 @@ PLANNERS: Mapping[Act, Planner] = {
     "greet": _check_in,
     "hear_notes": lambda said: _note_again(said) or _check_in(said),
     "speaker": _introduced,
-    "remember": _fact("remember"),
-    "correct": _fact("correct"),
+    "remember": _remember,
+    "correct": _correct,
     "recall": _recall,
     "forget": with_spans("manage_memory", {"action": "forget"}, about="what"),
     "forget_all": with_spans("manage_memory", {"action": "forget_everything"}),

@@ -10,13 +10,14 @@ from hearthside.conversation.planning.steps import Planner, Said, Step, calling
 from hearthside.conversation.planning.stopping import TOPICS, stop_managing, stop_telling
 from hearthside.incidents.check_ins import Watch
 from hearthside.language.addresses import email_in, phone_in
-from hearthside.language.own_words import message_in
+from hearthside.language.own_words import as_written, message_in
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_in, words_of
 from hearthside.language.word_lists import holds, is_only, length_at, without
 from hearthside.people.contacts import Circle
 from hearthside.situations.following import drafted
+from hearthside.situations.records import open_situation
 
 _LIKELY = 0.5
 _OPENING_WORDS = 6
@@ -47,7 +48,7 @@ def _after_the_name(said: Said) -> Reading:
 
 
 def _message(said: Said) -> Step:
-    message = message_in(_after_the_name(said))
+    message = message_in(_after_the_name(said), said.reader)
     # The "not Maya" of "tell Jordan about it, not Maya" is no message.
     opening, names = (
         words_of(message or "")[:2],
@@ -112,7 +113,8 @@ def dictated(said: Said) -> Step | None:
         message = " ".join(parts[at + 2 :]).removeprefix("that ")
         words = words_of(message)
         if _says_something(words) and not holds("about", words[:1]) and not holds("joiner", words[:1]):
-            return calling("notify_trusted_contact", contact=whom, message=message)
+            written = as_written(message, verb, said.reader)
+            return calling("notify_trusted_contact", contact=whom, message=written)
     return None
 
 
@@ -162,6 +164,14 @@ def _people(said: Said) -> Step:
     return calling("get_my_people", contact=said.contact())
 
 
+def _answered_yet(said: Said) -> Step | None:
+    """With no trouble open, "has he answered yet?" is about the message that was just sent."""
+    sent = said.last.tool == "notify_trusted_contact" and said.last.agreed
+    return (
+        _people(said) if sent and said.turn.grade.level == "green" and not open_situation(said.turn) else None
+    )
+
+
 def _away(said: Said) -> Step:
     when = said.span("when")
     if not when and holds("unknown_end", words_of(said.reading.text)):
@@ -179,6 +189,7 @@ PLANNERS: Mapping[Act, Planner] = {
     "message": _message,
     "call": _call,
     "message_status": _people,
+    "anyone_coming": _answered_yet,
     "people_list": _people,
     "tell_start": _start_telling,
     "tell_stop": stop_telling,

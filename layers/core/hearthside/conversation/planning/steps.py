@@ -15,9 +15,12 @@ from hearthside.language.numbers import place_in_list
 from hearthside.language.own_words import message_in
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import SpanKind
+from hearthside.language.second_person import Reader
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, is_only
 from hearthside.people.contacts import Circle
+from hearthside.people.naming import pronoun_for
+from hearthside.situations.records import open_situation
 from hearthside.turns import Turn
 
 MAX_SHORT = 200
@@ -38,6 +41,16 @@ class Said:
     @cached_property
     def last(self) -> LastTurn:
         return open_questions.last_turn(self.turn.unit, self.turn.grant)
+
+    @cached_property
+    def reader(self) -> Reader:
+        """Whoever a message in these words is for."""
+        turn, named = self.turn, self.contact()
+        if not named and self.last.tool == "notify_trusted_contact":
+            named = self.last.arguments.get("contact")
+        troubled = turn.grade.level != "green" or open_situation(turn) is not None
+        pronoun = pronoun_for(turn.unit.need(Circle).contacts, named or "")
+        return Reader(pronoun, troubled or any("parent" in person.kinds for person in turn.maybe))
 
     @property
     def whole(self) -> str:
@@ -61,7 +74,7 @@ class Said:
     def argument(self, name: str) -> str | None:
         """The words that give one of a tool's arguments."""
         if name == "message":
-            return message_in(self.reading)
+            return message_in(self.reading, self.reader)
         if name in ("contact", "send_to", "tell"):
             return self.named()
         return next(filter(None, map(self.span, _GIVEN_BY.get(name, ()))), None)

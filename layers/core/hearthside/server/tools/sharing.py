@@ -64,7 +64,7 @@ def get_my_people(
     whether it arrived. Use it for "what do you tell my daughter?" and "did she get my message?".
     """
     circle, grant = turn.unit.need(Circle), turn.grant
-    of_messages = bool(turn.reading and turn.reading.act == "message_status")
+    of_messages = bool(turn.reading and turn.reading.act in ("message_status", "anyone_coming"))
     if of_messages and not grant.may("memories", turn.person.id):
         raise grant.refusal(turn.person)
     known = circle.contacts_of(turn.person.id)
