@@ -4,6 +4,7 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
+from hearthside.base.once import once_a_request
 from hearthside.medicines.known import is_known
 from hearthside.recalls.words import kind_named, product, words
 from hearthside.wording import Locale
@@ -57,6 +58,7 @@ def room_in(said: str) -> str | None:
     return room if (room := room_of(said)) in ROOMS else None
 
 
+@once_a_request
 def telling(said: str) -> frozenset[str]:
     """The words that tell one thing from another. Synonyms such as cot and crib come out the same."""
     found = product(each := words(said))
