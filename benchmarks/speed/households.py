@@ -17,7 +17,7 @@ from hearthside.base.unit import Unit
 from hearthside.demo.households import ZONE, Demo
 from hearthside.incidents.check_ins import reschedule, watch_of
 from hearthside.people.households import Household
-from tests.support.running import COMMAND, DATASETS
+from tests.support.running import COMMAND, DATASETS, until
 from tests.support.world import Home, World
 
 NOTE = "benchmark.json"
@@ -125,7 +125,14 @@ class Saved:
         self._db = sqlite3.connect(folder / DATABASE, timeout=30)
         self._db.execute("ATTACH ? AS fleeting", (str(folder / FLEETING_DATABASE),))
 
+    def _is_being_erased(self, home: Home) -> bool:
+        # A job in a worker's hands is next due when its lease ends.
+        soon = (datetime.now(UTC) + timedelta(minutes=5)).timestamp()
+        return any(row[4] and row[4] < soon for row in _rows(self._db, f"erasure:{home.id}"))
+
     def reset(self, home: Home) -> None:
+        # The server's worker may have taken over a deletion, and would go on to delete what is put back.
+        until(lambda: not self._is_being_erased(home))
         with self._db as db:
             # Takes both files' locks in the server's own order.
             db.execute("BEGIN IMMEDIATE")
