@@ -1,6 +1,5 @@
 """Two requests in one breath. The second is a turn of its own, once the first has no question open."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -17,6 +16,7 @@ from hearthside.conversation.planning.doses.two_things import taken_and_the_rest
 from hearthside.conversation.planning.people import told_if_missed
 from hearthside.conversation.planning.steps import Said
 from hearthside.conversation.routing import takes_any_words
+from hearthside.language.clauses import PAUSE
 from hearthside.language.reading import Reading, hear
 from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_in
@@ -27,7 +27,6 @@ from hearthside.turns import Turn
 
 # Each place that is tried costs a pass of the model.
 _LONGEST, _MOST_TRIED = 300, 4
-_PAUSE = re.compile(r"[,.;?!।]")
 # Two of any other kind, such as two medicines, are one request that its tool takes whole.
 _ONE_AT_A_TIME: tuple[Act, ...] = ("remind", "timer", "message", "recall")
 
@@ -101,7 +100,7 @@ def _places(text: str) -> Iterator[tuple[int, int]]:
         after = at
         while size := length_at("next_request", folded, after):
             after += size
-        paused = _PAUSE.search(text, words[at - 1].end, words[at].start)
+        paused = PAUSE.search(text, words[at - 1].end, words[at].start)
         if (after > at or paused) and after < len(words):
             yield paused.end() if paused and paused[0] == "?" else words[at - 1].end, words[after].start
         at = after + 1

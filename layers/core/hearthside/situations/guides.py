@@ -1,11 +1,11 @@
 """The guides: which one fits a report, and its sentence for each thing that a person may ask."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 
 from hearthside.base.data import read_data
+from hearthside.language.clauses import clauses_in
 from hearthside.language.grades import Grade
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import EMERGENCIES, Subject
@@ -31,7 +31,6 @@ class Guide:
 
 GUIDES = {name: Guide(**row) for name, row in read_data("situations/guides")["guides"].items()}
 
-_CLAUSE_END = re.compile(r"[,.;?!।]|\b(?:but|pero|lekin)\b|लेकिन", re.IGNORECASE)
 _STEPS = ("first", "second", "third")
 # A subject's share among its rivals. Below it, general advice beats advice for the wrong trouble.
 _CLEAR_SUBJECT = 0.5
@@ -137,7 +136,8 @@ def given(name: str, signs: Sequence[str], reading: Reading) -> list[str]:
 
 def affirmed(text: str) -> str:
     """Without the clauses that deny something, as the first does in "I bought no card, but I gave my PIN"."""
-    return ". ".join(clause for clause in _CLAUSE_END.split(text) if not holds("denying", words_of(clause)))
+    clauses = clauses_in(text, "turn_of_thought")
+    return ". ".join(clause for clause in clauses if not holds("denying", words_of(clause)))
 
 
 def kinds_in(text: str) -> list[str]:

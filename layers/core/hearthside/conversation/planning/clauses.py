@@ -1,12 +1,11 @@
 """A turn cut into clauses, each of which the model can read by itself."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 from hearthside.conversation.known_medicines import checked
+from hearthside.language.clauses import clause_places
 from hearthside.language.reading import Heard, Reading, hear
 from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_in, words_of
@@ -15,8 +14,6 @@ from hearthside.language.word_lists import length_at, without
 DOSE_ANSWERS: tuple[Act, ...] = ("dose_taken", "dose_not_yet", "dose_skipped")
 # Each clause costs a run of the model.
 _MOST_CLAUSES = 8
-_PAUSE = re.compile(r"[,;!?।]|\.(?!\d)")
-# Speech often comes with no punctuation, and these open a new clause all the same.
 _OPENERS = ("joiner", "turn_of_thought", "before_remembering", "opens_a_request", "another_dose")
 
 
@@ -55,11 +52,6 @@ class Clause:
 
 def clauses_of(text: str) -> list[Clause]:
     """Empty for a turn that is too long to read piece by piece."""
-    words, folded = words_in(text), words_of(text)
-    cuts = {0, len(text), *(found.end() for found in _PAUSE.finditer(text))}
-    cuts |= {
-        word.start for at, word in enumerate(words) if any(length_at(name, folded, at) for name in _OPENERS)
-    }
-    pieces = [Clause(text[start:end], start) for start, end in pairwise(sorted(cuts))]
+    pieces = [Clause(text[start:end], start) for start, end in clause_places(text, *_OPENERS)]
     clauses = [piece for piece in pieces if piece.words]
     return clauses if len(clauses) <= _MOST_CLAUSES else []

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from hearthside.conversation.planning.steps import MAX_SHORT
+from hearthside.language.clauses import clause_places
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import SpanKind
 from hearthside.language.times.symbols import to_symbols
@@ -20,7 +21,6 @@ _POSSIBLY_TAKEN = 0.05
 _DENIED_WITHIN = 6
 _LONGEST_NAME = 3
 _CLAUSE_END = re.compile(r"[,;!?।]|\.(?!\d)|\b(?:but|and|pero|lekin)\b")
-_TURN_OF_THOUGHT = re.compile(r"[,;!?।]|\.(?!\d)|\b(?:but|pero|lekin)\b|लेकिन")
 
 
 class _Span(NamedTuple):
@@ -201,17 +201,15 @@ def _clauses(reading: Reading) -> list[tuple[list[str], list[str]]]:
     text = reading.text
     return [
         (
-            [] if "?" in text[start:end] else words_of(text[start:end]),
+            [] if "?" in text[start:end] else without("turn_of_thought", words_of(text[start:end])),
             [span.words for span in _spans(reading, "med") if start <= span.start < end],
         )
-        for start, end in pairwise(
-            [0, *(found.end() for found in _TURN_OF_THOUGHT.finditer(text)), len(text)]
-        )
+        for start, end in clause_places(text, "turn_of_thought")
     ]
 
 
 def first_clause(reading: Reading) -> list[str]:
-    return _clauses(reading)[0][0]
+    return next((words for words, _ in _clauses(reading)), [])
 
 
 def sorted_doses(reading: Reading, due: Sequence[str]) -> tuple[list[str], list[str]]:

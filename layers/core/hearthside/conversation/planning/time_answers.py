@@ -1,9 +1,8 @@
 """Answers to "What time?" and "In the morning or the evening?"."""
 
-import re
-
 from hearthside.conversation.open_questions import LastTurn
 from hearthside.conversation.planning.steps import Said
+from hearthside.language.clauses import PAUSE
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import Act
 from hearthside.language.times import find_day
@@ -14,7 +13,6 @@ from hearthside.language.word_lists import holds, length_at, without
 # A bare "morning" is also a greeting, and "not one, eight" opens like a refusal.
 _MAY_HIDE_A_TIME: tuple[Act, ...] = ("answer", "amend", "yes", "no", "choose", "greet", "chat")
 _MAY_ANSWER = 0.15
-_PAUSE = re.compile(r"[,!;]|\.(?!\d)")
 
 
 def time_among_other_words(said: Said) -> str | None:
@@ -26,7 +24,7 @@ def time_among_other_words(said: Said) -> str | None:
         choosing or reading.chance("answer", "amend") >= _MAY_ANSWER
     ):
         return None
-    clauses = [words_of(clause) for clause in _PAUSE.split(reading.text)]
+    clauses = [words_of(clause) for clause in PAUSE.split(reading.text)]
     meant = [when for when in reading.all("when") if not _is_denied(reading, when)]
     if len(meant) < len(reading.all("when")) or any(length_at("leaving_out", words, 0) for words in clauses):
         return " ".join(meant) if meant and len(meant) < len(reading.all("when")) else None
@@ -39,7 +37,7 @@ def time_among_other_words(said: Said) -> str | None:
 
 def _is_denied(reading: Reading, when: str) -> bool:
     """Whether a negation leads up to it, as in "I don't go out at ten at night". A bare "no" is an answer."""
-    lead = _PAUSE.split(reading.text[: reading.text.find(when)])[-1]
+    lead = PAUSE.split(reading.text[: reading.text.find(when)])[-1]
     for other in reading.all("when"):
         lead = lead.rpartition(other)[2]
     words = words_of(lead) + words_of(when)[:1]
