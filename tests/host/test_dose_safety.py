@@ -194,9 +194,9 @@ def test_one_medicine_makes_one_entry(device, words, entry):
 
 def test_a_time_that_is_denied_is_not_set(device):
     speech = talk(
-        device, "remind me tomorrow at ten to ring Jo", "in the morning I don't ring folk at ten at night"
+        device, "remind me tomorrow at nine to ring Jo", "in the morning I don't ring folk at nine at night"
     )
-    assert "tomorrow at 10 in the morning: ring Jo" in speech
+    assert "tomorrow at 9 in the morning: ring Jo" in speech
 
 
 @pytest.mark.parametrize(

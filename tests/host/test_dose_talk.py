@@ -152,11 +152,11 @@ def test_a_medicine_that_got_no_yes_is_named(device):
 
 @pytest.mark.parametrize(
     ("when", "late"),
-    [("at 10 am", "yes I do want that reminder"), ("at ten", "the ferns, that's in the morning")],
+    [("at 9 am", "yes I do want that reminder"), ("at nine", "the ferns, that's in the morning")],
 )
 def test_a_dropped_reminder_is_offered_again(device, when, late):
     talk(device, f"remind me to water the ferns on Thursday {when}", "tell Anna the roses are out", "yes")
-    assert "10 in the morning: water the ferns. Shall I set it?" in talk(device, late)
+    assert "9 in the morning: water the ferns. Shall I set it?" in talk(device, late)
 
 
 def test_prompts_go_on_until_the_day_of_leaving(prompted):

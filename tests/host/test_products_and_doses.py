@@ -50,7 +50,7 @@ def test_a_dose_told_in_passing_is_recorded_once(device):
 @pytest.mark.parametrize(
     ("words", "says"),
     [
-        ("did you set the vitamin thing?", "no reminders"),
+        ("did you set the vitamin thing?", "isn't set yet"),
         ("remind me in like half an hour to check the oven", "3:30"),
         ("is it all right to have a couple of Advil with the Eliquis?", "dangerous with a blood thinner"),
         ("I missed my pill last night, should I take two", "Never take a double dose"),

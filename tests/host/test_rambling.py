@@ -78,8 +78,8 @@ def test_a_time_can_be_corrected_in_the_same_breath(device):
 
 
 def test_an_answer_may_say_the_whole_time_again(device):
-    assert "Is that at 2" in device.say("remind me to phone the vet tomorrow at 2")["speech"]
-    assert "Shall I set it?" in device.say("tomorrow at 2 in the afternoon")["speech"]
+    assert "Is that at 7" in device.say("remind me to phone the vet tomorrow at 7")["speech"]
+    assert "Shall I set it?" in device.say("tomorrow at 7 in the evening")["speech"]
 
 
 def test_a_thing_is_found_though_they_also_say_that_it_is_lost(device):

@@ -44,7 +44,7 @@ def test_a_reminder_is_read_back_saved_on_a_yes_and_said_once(world, home):
 
 
 def test_an_ambiguous_time_makes_no_proposal_and_its_buttons_answer_it(home):
-    asked = home.device.call("set_reminder", what="bins", when="at 8")
+    asked = home.device.call("set_reminder", what="bins", when="every day at 8")
     assert (asked.ticket, asked["needs"]) == (None, "when")
     assert asked.speech == "Is that at 8 in the morning or at 8 in the evening?"
     spoken = home.device.call("set_reminder", what="bins", when=asked["when_so_far"] + "in the evening")
@@ -186,7 +186,7 @@ def test_a_button_on_a_shared_device_says_whose_reminder_it_is(home):
 
     home.change(add)
     shared = home.host(SCREEN)
-    button = shared.call("set_reminder", what="bins", when="at 8", who="Lee")["card"]["actions"][1]
+    button = shared.call("set_reminder", what="bins", when="every day at 8", who="Lee")["card"]["actions"][1]
     shared.agree(button["tool"], **button["arguments"])
     button = shared.call("manage_reminders", who="Lee")["card"]["sections"][0]["lines"][0]["action"]
     assert shared.call(button["tool"], **button["arguments"]).ticket

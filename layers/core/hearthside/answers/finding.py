@@ -77,6 +77,11 @@ def find(reading: Reading) -> SettledAnswer | None:
     return find_each(reading)[0]
 
 
+def fits(answer_id: str, text: str) -> bool:
+    """Whether the text has an answer's key words, for a caller that knows more than was said."""
+    return any(each.id == answer_id and each.fits(said_in(text)) for each in catalogue())
+
+
 def is_plainly_asked(reading: Reading) -> bool:
     """Whether the words ask something and are so near a settled question that their act does not matter."""
     words = words_of(reading.text)

@@ -9,7 +9,7 @@ from hearthside.language.scheme import SpanKind
 from hearthside.language.tokens import words_in, words_of
 from hearthside.language.word_lists import holds, is_only, without
 from hearthside.medicines.known import is_a_kind, is_known
-from hearthside.medicines.names import is_a_description, is_dose
+from hearthside.medicines.names import is_a_description, is_dose, names_pills
 from hearthside.medicines.strengths import strengths_told
 
 _LONGEST = 600
@@ -17,13 +17,36 @@ _BEFORE_A_PURPOSE = 3
 
 
 def checked(reading: Reading) -> Reading:
-    return _without_strengths(_with_known_medicines(reading))
+    return _without_strengths(_with_times_apart(_with_known_medicines(reading)))
+
+
+def _with_times_apart(reading: Reading) -> Reading:
+    """A time that runs across a medicine's name would give that medicine's hour to the one before it."""
+    if reading.act != "med_add" or len(reading.all("med")) < 2:
+        return reading
+    names = list(zip(reading.places["med"], reading.all("med"), strict=True))
+    times: dict[int, str] = {}
+    for start, when in zip(reading.places.get("when", ()), reading.all("when"), strict=True):
+        end = start + len(when)
+        inside = [edge for at, name in names if start < at < end for edge in (at, at + len(name))]
+        edges = [start, *inside, end]
+        for first, last in zip(edges[::2], edges[1::2], strict=True):
+            if piece := reading.text[first:last].strip(" ,"):
+                times[reading.text.index(piece, first)] = piece
+    return _with_spans(reading, {"when": times})
 
 
 def _without_strengths(reading: Reading) -> Reading:
     """The model may run a time on into the "75" of "at seven thirty, 75 micrograms"."""
     times = list(reading.all("when"))
+    names = zip(reading.places.get("med", ()), reading.all("med"), strict=True)
+    named_until = {at + len(name) for at, name in names}
     for place, (at, when) in enumerate(zip(reading.places.get("when", ()), times, strict=True)):
+        # Or it may begin one with the "500" of "Keppra 500 at eight".
+        strength, _, rest = when.partition(" ")
+        if strength.isdecimal() and rest and at + len(strength) in named_until:
+            times[place] = rest
+            continue
         following = words_of(reading.text[at + len(when) :][:_LONGEST])[:1]
         if holds("strength_unit", following) or holds("strength_unit", words_of(when)[-1:]):
             times[place] = re.sub(
@@ -35,7 +58,8 @@ def _without_strengths(reading: Reading) -> Reading:
         return reading
     tasks = zip(reading.places.get("what", ()), reading.all("what"), strict=True)
     kept = {at: what for at, what in tasks if not is_only("strength_unit", what)}
-    timed = {at: when for at, when in zip(reading.places["when"], times, strict=True) if when}
+    changed = zip(reading.places["when"], reading.all("when"), times, strict=True)
+    timed = {at + old.rfind(when): when for at, old, when in changed if when}
     return _with_spans(reading, {"when": timed, "what": kept})
 
 
@@ -85,5 +109,5 @@ def _with_spans(reading: Reading, new: Mapping[SpanKind, Mapping[int, str]]) -> 
 def _parted(name: str) -> list[tuple[int, str]]:
     """The model may take "Eliquis, amlodipine" for one name. Without a comma, two names may be one pill."""
     parts = [(found.start(), found[0]) for found in re.finditer(r"[^,\s][^,]*", name)]
-    named = (any(map(is_known, words_of(part))) or is_a_description(part) for _, part in parts)
+    named = (names_pills(part) or is_a_description(part) for _, part in parts)
     return parts if all(named) else [(0, name)]

@@ -229,7 +229,8 @@ def keep(unit: Unit, grant: Grant, code: Open, last: LastTurn, note: str | None 
     question.code, question.asked, question.last_turn = code, unit.now, last.id
     question.tool = last.tool
     question.person, question.note, question.expires = last.person, note, unit.now + MANNER_LASTS
-    if last.adds_a_reminder:
+    # A timer is set in passing, and leaves the unsaved reminder to come back to.
+    if last.adds_a_reminder and not last.arguments.get("timer"):
         question.unfinished = last.id if last.proposal or last.wanted == "when" else None
     unit.put(last, vital=False)
     unit.put(question, vital=False)

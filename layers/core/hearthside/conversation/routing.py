@@ -10,14 +10,17 @@ from hearthside.conversation import open_questions
 from hearthside.conversation.calls import Call
 from hearthside.conversation.confirming import refused
 from hearthside.conversation.known_medicines import checked
+from hearthside.conversation.open_questions import LastTurn
 from hearthside.conversation.planning import plan, sureness
 from hearthside.conversation.planning.basics import safety_answer, with_a_safety_answer
 from hearthside.conversation.planning.companion import is_only_news, remembered_answer
+from hearthside.conversation.planning.doses.questions import beside_their_own
 from hearthside.conversation.planning.people import plain_request
 from hearthside.conversation.planning.seeing import who_sees
 from hearthside.conversation.planning.steps import Said, Step, calling
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds
+from hearthside.medicines.names import shares_a_word
 from hearthside.people.grants import check_call
 from hearthside.situations.danger import advice_reply
 from hearthside.turns import Turn
@@ -58,7 +61,7 @@ def request_in(said: Said | None, call: Call) -> Step | None:
     said.reading = said.turn.reading = checked(said.reading)
     step, name, grade = plan(said), call.tool.name, said.turn.grade
     if takes_any_words(call) and grade.level == "green" and (answered := safety_answer(said)):
-        return remembered_answer(said) or answered
+        return remembered_answer(said) or beside_their_own(said) or answered
     step = with_a_safety_answer(said, step) if takes_any_words(call) else step
     if name in _SUBJECT_OF:
         elsewhere = (
@@ -142,13 +145,16 @@ def _does_both(step: Step) -> bool:
 
 
 def say_what_was_dropped(turn: Turn, call: Call, step: Step | None, reply: Reply) -> None:
-    """Someone who talks on past a read-back may believe that it was done."""
+    """Someone who talks on past a read-back, or a question about the time, may believe that it was done."""
     unit, grant = turn.unit, turn.grant
-    if not takes_any_words(call) or turn.grade.urgent or open_questions.code_of(unit, grant) != "yesno":
-        return
-    if reply.ticket and "offer" in reply.facts:
+    code = open_questions.code_of(unit, grant) if takes_any_words(call) and not turn.grade.urgent else "none"
+    if code not in ("yesno", "when") or (reply.ticket and "offer" in reply.facts):
         return
     last = open_questions.last_turn(unit, grant)
+    if code == "when":
+        if names := _left_with_no_time(turn, last, step):
+            _mention(reply, turn.say("conversation.no_time", what=turn.locale.listed(names)))
+        return
     medicines = [each["name"] for each in last.arguments.get("medicines", [])]
     goes_on = step and step.tool == last.tool and bool(medicines) == ("medicines" in step.arguments)
     if not last.proposal or goes_on or (step and (step.keeps_question or step.tool == "confirm")):
@@ -158,10 +164,25 @@ def say_what_was_dropped(turn: Turn, call: Call, step: Step | None, reply: Reply
         dropped = turn.say(
             f"conversation.no_yes.{'medicines' if medicines else name}", what=turn.locale.listed(medicines)
         )
-        # A question stays last, to be answered.
-        reply.speech = (
-            spoken(dropped, reply.speech) if "?" in reply.speech[-1:] else spoken(reply.speech, dropped)
-        )
+        _mention(reply, dropped)
+
+
+def _left_with_no_time(turn: Turn, last: LastTurn, step: Step | None) -> list[str]:
+    declined = turn.reading and turn.reading.act in ("no", "cancel", "unsure")
+    if not last.adds_a_reminder or declined or turn.grade.level != "green" or (step and step.keeps_question):
+        return []
+    arguments = step.arguments if step else {}
+    if medicines := last.arguments.get("medicines"):
+        return [] if "medicines" in arguments else [each["name"] for each in medicines]
+    what = last.arguments.get("what")
+    # Its words may be private, so they are not said again.
+    goes_on = what and (arguments.get("what") == what or shares_a_word(what, str(arguments.get("what", ""))))
+    return [turn.say("conversation.that_reminder")] if what and not goes_on else []
+
+
+def _mention(reply: Reply, aside: str) -> None:
+    """A question stays last, to be answered."""
+    reply.speech = spoken(aside, reply.speech) if "?" in reply.speech[-1:] else spoken(reply.speech, aside)
 
 
 def leave_open(turn: Turn, call: Call, step: Step | None, reply: Reply) -> None:

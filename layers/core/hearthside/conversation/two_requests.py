@@ -16,11 +16,11 @@ from hearthside.conversation.planning.doses.two_things import taken_and_the_rest
 from hearthside.conversation.planning.people import told_if_missed
 from hearthside.conversation.planning.steps import Said
 from hearthside.conversation.routing import takes_any_words
-from hearthside.language.clauses import PAUSE
+from hearthside.language.clauses import PAUSE, clauses_in
 from hearthside.language.reading import Reading, hear
 from hearthside.language.scheme import Act
-from hearthside.language.tokens import words_in
-from hearthside.language.word_lists import length_at
+from hearthside.language.tokens import words_in, words_of
+from hearthside.language.word_lists import holds, length_at, without
 from hearthside.reminders.just_due import awaiting
 from hearthside.situations.records import open_situation
 from hearthside.turns import Turn
@@ -70,6 +70,9 @@ def apart(turn: Turn, call: Call, read: Callable[..., Call]) -> tuple[Call, Held
     reading = turn.reading
     if not reading or turn.grade.level != "green" or changes_time_and_contacts(Said(turn, reading)):
         return call, None
+    if pair := _two_reminders(reading):
+        held = HeldRequest(id=turn.grant.id, text=pair[1], who=call.raw.get("who"))
+        return read(call.others, call.tool.name, {**call.raw, "text": pair[0]}, call.host), held
     tried = (
         at
         for at in places
@@ -80,6 +83,33 @@ def apart(turn: Turn, call: Call, read: Callable[..., Call]) -> tuple[Call, Held
         return call, None
     held = HeldRequest(id=turn.grant.id, text=text[place[1] :].strip(), who=call.raw.get("who"))
     return read(call.others, call.tool.name, {**call.raw, "text": text[: place[0]]}, call.host), held
+
+
+def _two_reminders(whole: Reading) -> tuple[str, str] | None:
+    """In "remind me at four to ring Jo and at five to cook", the asking belongs to both."""
+    times, tasks = (whole.places.get(kind, ()) for kind in ("when", "what"))
+    if whole.act not in ("remind", "timer") or len(times) != 2 or not tasks:
+        return None
+    text, firsts, second = whole.text, (times[0], tasks[0]), min([times[1], *tasks[1:2]])
+    if len(tasks) == 1 and not length_at("to", words_of(text[times[1] + len(whole.all("when")[1]) :]), 0):
+        return None
+    joins = [
+        word
+        for word in words_in(text)
+        if max(firsts) < word.start <= second and holds("joiner", [word.folded])
+    ]
+    if not joins:
+        return None
+    first, rest = text[: joins[-1].start].strip(" ,"), text[joins[-1].end :].strip()
+    asks = [
+        holds("before_remembering", words) or holds("a_timer", words)
+        for words in map(words_of, (first, rest))
+    ]
+    if all(asks):
+        return first, rest
+    asking = clauses_in(text[: min(firsts)], "before_remembering")[-1:]
+    words = without("to", words_of("".join(asking)))
+    return (first, " ".join([*words, rest])) if holds("before_remembering", words) else None
 
 
 def _after_a_dose(turn: Turn, whole: Reading) -> tuple[int, int] | None:

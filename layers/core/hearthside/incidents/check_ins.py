@@ -65,6 +65,8 @@ class Watch(Scheduled):
     false_alarms: list[AwareDatetime] = []
     # When a check-in last counted as missed, whether or not anyone could be told.
     last_missed: AwareDatetime | None = None
+    # The last check-in that was not asked for, because the person had already been heard.
+    last_unasked: AwareDatetime | None = None
 
     @property
     def grace(self) -> timedelta:
@@ -201,6 +203,7 @@ def _deadline(unit: Unit, watch: Watch) -> None:
     if watch.expected is None or not watch.times:
         return
     if _counts(watch, person, watch.last_heard, watch.expected):
+        watch.last_unasked = watch.expected
         # From the check-in and not from now, so that a late timer cannot skip the next one.
         _expect(watch, _next_at_home(watch, person, watch.expected))
     elif not watch.phoned and watch.own_phone and (phones := to_ring(unit, [watch.own_phone])):

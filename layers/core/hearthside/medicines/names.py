@@ -29,6 +29,8 @@ _STOPPED = _WORDS["taking"] | _WORDS["medicines"]
 # Two words must be this alike to match, which keeps "right" and "night", or vitamins C and D, apart.
 _ALIKE = 88
 _NEAR = 70
+# Words such as the "put" and "out" of "put the bins out" come up in any talk.
+_SHORT_WORD = 3
 
 
 class Named(Protocol):
@@ -174,6 +176,12 @@ def _alike(word: str, other: str) -> bool:
         or other == f"{word}s"
         or (slip and fuzz.ratio(word, other) >= _ALIKE)
     )
+
+
+def shares_a_word(said: str, what: str) -> bool:
+    """Whether a telling word is in both, whatever its ending."""
+    mine, its = ({word for word in thing(each) if len(word) > _SHORT_WORD} for each in (said, what))
+    return any(word.startswith(other) or other.startswith(word) for word in mine for other in its)
 
 
 def _named(said: str, among: Sequence[N]) -> list[N]:

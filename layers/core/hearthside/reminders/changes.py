@@ -129,6 +129,7 @@ class SetReminder(Change, ProposedAction):
     schedule: Schedule
     medicine: bool
     private: bool = False
+    timer: bool = False
 
     @property
     def is_private(self) -> bool:
@@ -151,7 +152,15 @@ class SetReminder(Change, ProposedAction):
         return _who_will_hear(turn, private=self.private)
 
     def apply(self, unit: Unit, person: Person) -> None:
-        add_reminder(unit, person, self.what, self.schedule, medicine=self.medicine, private=self.private)
+        add_reminder(
+            unit,
+            person,
+            self.what,
+            self.schedule,
+            medicine=self.medicine,
+            private=self.private,
+            timer=self.timer,
+        )
 
 
 def existing(unit: Unit, reminder_id: str) -> Reminder:

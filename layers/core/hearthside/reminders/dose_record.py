@@ -5,7 +5,8 @@ from datetime import date, datetime, timedelta
 from hearthside.base.cards import Card, Line, Section, lines
 from hearthside.base.replies import Reply, spoken
 from hearthside.language.times.schedule import moment
-from hearthside.medicines.doses import FRESH, Dose, button, dose_records, recent_doses, when_said
+from hearthside.language.word_lists import is_only
+from hearthside.medicines.doses import FRESH, Dose, button, dose_records, open_doses, recent_doses, when_said
 from hearthside.medicines.known import is_known
 from hearthside.medicines.names import names_nothing, pick, thing
 from hearthside.reminders.keeping import next_dose, reminders_of
@@ -41,12 +42,17 @@ def did_i_take(turn: Turn, what: str | None, when: str | None, *, wants_advice: 
     """The record, and never more than the record."""
     unit, person = turn.unit, turn.person
     today = person.local(unit.now).date()
+    if when and is_only("upcoming", when) and (reply := _still_to_come(turn, what)):
+        return reply
     doses = pick_doses(turn, recent_doses(unit, person.id), what, when)
     coming = pick_doses(turn, coming_doses(turn), what, when)
     if not doses or (when and doses[-1].day < today):
         # A dose that was taken early may be tomorrow's.
         held = dose_records(unit, person, today - LOOK_BACK, today + timedelta(days=1))
         doses = pick_doses(turn, held, what, when)
+    if not (doses or coming or names_nothing(what)):
+        # One that is not due at that time is still known, and its next time is the answer.
+        coming = pick_doses(turn, coming_doses(turn), what, None)
     unknown = not (doses or coming or names_nothing(what) or wants_advice) and not any(
         map(is_known, thing(what or ""))
     )
@@ -68,6 +74,24 @@ def did_i_take(turn: Turn, what: str | None, when: str | None, *, wants_advice: 
         turn.say("doses.no_advice") if doubt else None,
     )
     return with_record(turn, speech, doses)
+
+
+def _still_to_come(turn: Turn, what: str | None) -> Reply | None:
+    """Today's doses that have had no answer, and then the rest of the day's or else the next."""
+    today = turn.person.local(turn.unit.now).date()
+    unanswered = [dose for dose in open_doses(turn.unit, turn.person.id) if dose.day == today]
+    doses, coming = (pick_doses(turn, each, what, None) for each in (unanswered, coming_doses(turn)))
+    together: dict[datetime, list[str]] = {}
+    for dose in coming:
+        if dose.day == today or dose.at == coming[0].at:
+            together.setdefault(dose.at, []).append(dose.what)
+    said = [
+        turn.say(
+            "doses.then" if place else "doses.next", what=turn.locale.listed(names), when=say_when(turn, at)
+        )
+        for place, (at, names) in enumerate(together.items())
+    ]
+    return with_record(turn, spoken(*statuses(turn, doses), *said), doses) if doses or said else None
 
 
 def whole_record(turn: Turn, days: int, what: str | None) -> Reply:

@@ -82,11 +82,19 @@ def answer(turn: Turn, told: Told, also: Sequence[Told] = ()) -> Reply:
     said, what = told.answer, told.what
     fell_due = [] if told.when or also or told.unsure else _just_due(turn, what)
     if fell_due and isinstance(fell_due[0], Reminder) and not _may_mean_a_dose(turn, said, what, fell_due[0]):
-        return snooze(turn, what, None) if said == "not_taken" else finish(turn, what, told.when)
+        if said != "taken" or not names_nothing(what) or not _unanswered_today(turn):
+            return snooze(turn, what, None) if said == "not_taken" else finish(turn, what, told.when)
+        # "I took it" may be about the errand or about an earlier dose.
+        told = replace(told, unsure=True)
     each = [
         replace(one, one_of_several=bool(also)) for whole in (told, *also) for one in _by_name(turn, whole)
     ]
     return record(turn, told) if len(each) == 1 else _together(turn, [_record_one(turn, one) for one in each])
+
+
+def _unanswered_today(turn: Turn) -> bool:
+    today = turn.person.local(turn.unit.now).date()
+    return any(dose.day == today for dose in open_doses(turn.unit, turn.person.id))
 
 
 def _by_name(turn: Turn, told: Told) -> list[Told]:
@@ -135,9 +143,9 @@ def _record_one(turn: Turn, told: Told) -> Reply:
 def _may_mean_a_dose(turn: Turn, said: Answer, what: str | None, fell_due: Reminder) -> bool:
     now = turn.unit.now
     if names_nothing(what):
-        stale = said == "taken" and now - _brought_up(fell_due) > ANSWER_WITHIN
-        if not stale:
-            return bool(last_said(now, recent_doses(turn.unit, turn.person.id)))
+        if said != "not_taken" and now - _brought_up(fell_due) > ANSWER_WITHIN:
+            return True
+        return bool(last_said(now, recent_doses(turn.unit, turn.person.id)))
     # "I took my tablets" is no answer to "buy tablets".
     return said == "taken" and any(each.medicine for each in standing_named(turn, what))
 

@@ -36,6 +36,7 @@ class Reminder(Scheduled):
     what: str
     schedule: Schedule
     medicine: bool = False
+    timer: bool = False
     # The next slot to bring up, and the last that was. Each is passed exactly once, whatever the clocks do.
     slot: datetime | None = None
     last_slot: datetime | None = None
@@ -153,13 +154,14 @@ def add_reminder(
     medicine: bool = False,
     key: str | None = None,
     private: bool = False,
+    timer: bool = False,
 ) -> Reminder:
     """Add one with no proposal, for a feature that already has the person's yes. It may raise `Refusal`.
 
     A `key`, such as a task's id, becomes its id: adding again replaces it, and `remove_reminder` finds it.
     """
     reminder = Reminder(id=key or new_id(), person=person.id, what=what, schedule=schedule, medicine=medicine)
-    reminder.added = unit.now
+    reminder.added, reminder.timer = unit.now, timer
     if private:
         reminder.veil(person)
     check_room(unit, person, reminder)
@@ -234,9 +236,8 @@ def mark_heard(unit: Unit, reminder: Reminder) -> None:
 def _waiting(unit: Unit, person: Person, reminder: Reminder, since: datetime) -> Waiting:
     say = person.locale.say
     when = when_said(person.locale, person, reminder.rang or since, unit.now)
-    speech = say(
-        "reminders.now" if unit.now - since < FRESH else "reminders.late", what=reminder.what, when=when
-    )
+    key = "late" if unit.now - since >= FRESH else "time_is_up" if reminder.timer else "now"
+    speech = say(f"reminders.{key}", what=reminder.what, when=when)
     card: Card = {
         "kind": "reminder",
         "tone": "neutral",

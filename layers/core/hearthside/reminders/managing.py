@@ -18,21 +18,25 @@ from hearthside.language.times import (
 from hearthside.language.times.references import TimeReference
 from hearthside.language.times.schedule import Schedule, day_name, instant
 from hearthside.language.times.tapers import without_amounts
+from hearthside.language.word_lists import is_only
 from hearthside.medicines.cabinet import cabinet_of
 from hearthside.medicines.doses import button, recent_doses
 from hearthside.medicines.names import (
     is_dose,
     may_be_a_medicine,
     means_all,
+    names_pills,
     pick,
     same_medicine,
+    shares_a_word,
     thing,
     tidy,
     times_in,
 )
 from hearthside.reminders.adjusting import MoveMeal, MoveTurns, PauseReminders, turns_on
 from hearthside.reminders.asking import ask_if_medicine, ask_when, which_one
-from hearthside.reminders.changes import CancelReminders, ChangeReminder, SetReminder, ask_or_do
+from hearthside.reminders.bare_hours import read_when
+from hearthside.reminders.changes import CancelReminders, Change, ChangeReminder, SetReminder, ask_or_do
 from hearthside.reminders.dose_record import dose_rows
 from hearthside.reminders.keeping import Reminder, meals_of, moments_of, standing
 from hearthside.reminders.medicine_list import medicines_of
@@ -42,7 +46,6 @@ from hearthside.wording import MOST_ALOUD
 from hearthside.wording.words import capital
 
 MAX_WORDS = 55
-NEARBY_HOURS = 3
 LONGEST_TIMER = timedelta(hours=3)
 MAX_PAUSE = timedelta(days=366)
 
@@ -61,8 +64,7 @@ def set_one(
     listed = [each for each, _ in medicines_of(turn.unit, turn.person.id) if same_medicine(each, [what])]
     unsure = None if listed or medicine is not None else may_be_a_medicine(what)
     medicine = is_dose(what, True if medicine is None and listed and thing(what) else medicine)
-    meals = meals_of(turn.unit, turn.person.id)
-    schedule = read_time(when, turn.unit.now, turn.person.zone, turn.locale.language, meals=meals)
+    schedule = read_when(turn, when, what, medicine=medicine)
     # A contact gets no read-back, in which to notice that a medicine was set for one day.
     if turn.contact and medicine and isinstance(schedule, Schedule):
         schedule = _how_often(turn, when, schedule) or schedule
@@ -74,11 +76,10 @@ def set_one(
         return ask_if_medicine(turn, unsure, what=what, when=when)
     call = {"what": what, "when": when, "medicine": medicine, "as_well": as_well}
     private = not (medicine or timer) and is_secret(what)
-    change = SetReminder(what=what, schedule=schedule, medicine=medicine, private=private)
     first = schedule.first(turn.unit.now, turn.person.zone)
-    is_short = first and first - turn.unit.now <= LONGEST_TIMER and not schedule.repeats
-    at_once = timer and is_short and not medicine and not turn.contact
-    reply = _start_timer(turn, change) if at_once else ask_or_do(turn, change, call)
+    at_once = timer and _is_short(turn, schedule) and not medicine and not turn.contact
+    change = SetReminder(what=what, schedule=schedule, medicine=medicine, private=private, timer=at_once)
+    reply = _at_once(turn, change) if at_once else ask_or_do(turn, change, call)
     reply.facts |= {
         "what": what,
         "next": first and first.isoformat(),
@@ -88,13 +89,18 @@ def set_one(
     return reply
 
 
-def _start_timer(turn: Turn, change: SetReminder) -> Reply:
+def _is_short(turn: Turn, schedule: Schedule) -> bool:
+    first = schedule.first(turn.unit.now, turn.person.zone)
+    return bool(first and first - turn.unit.now <= LONGEST_TIMER and not schedule.repeats)
+
+
+def _at_once(turn: Turn, change: Change) -> Reply:
     """Someone at the stove walks off without a yes, and a wrong timer harms nobody."""
     unit, person = turn.unit, turn.person
     change.check(unit, person)
     description = change.describe(unit, person, turn.locale, unit.now)
     change.apply(unit, person)
-    return Reply(spoken(turn.say("reminders.saved.set_reminder"), description), {"status": "done"})
+    return Reply(spoken(turn.say(f"reminders.saved.{change.name}"), description), {"status": "done"})
 
 
 def _how_often(turn: Turn, when: str, once: Schedule) -> TimeQuestion | None:
@@ -114,6 +120,14 @@ def _moments(turn: Turn, reminder: Reminder) -> Iterator[datetime]:
 def standing_named(turn: Turn, what: str | None, when: str | None = None) -> list[Reminder]:
     known = as_known_here(turn, standing(turn.unit, turn.person.id))
     return pick(turn, known, what, when, lambda each: _moments(turn, each))
+
+
+def loosely_named(turn: Turn, what: str | None, when: str | None = None) -> list[Reminder]:
+    """For whatever is read back first, one shared word finds an errand: "the pumping one" for "pump"."""
+    if (found := standing_named(turn, what, when)) or not what or turn.contact:
+        return found
+    errands = [each for each in standing_named(turn, None, when) if not each.medicine]
+    return [] if names_pills(what) else [each for each in errands if shares_a_word(what, each.what)]
 
 
 def _when(turn: Turn, reminder: Reminder) -> str:
@@ -136,12 +150,16 @@ def minutes_left(turn: Turn, reminder: Reminder) -> int | None:
 
 def listing(turn: Turn, what: str | None, when: str | None) -> Reply:
     unit, person = turn.unit, turn.person
-    found, today = standing_named(turn, what), person.local(unit.now).date()
+    found, today = loosely_named(turn, what), person.local(unit.now).date()
+    if what and is_only("upcoming", " ".join(thing(what))):
+        found = standing_named(turn, None)[:1]
     if day := when and find_day(when, today, turn.locale.language):
         start = max(unit.now, datetime.combine(day, time(), person.zone) - timedelta(seconds=1))
         found = [
             each for each in found if (at := each.schedule.first(start, person.zone)) and at.date() == day
         ]
+        # Routines are known already, and must not crowd out what is special to that day.
+        found.sort(key=lambda each: each.schedule.repeats)
     entries = [(each, each.name, _when(turn, each)) for each in found]
     said = [capital(turn.say("reminders.entry", what=name, when=at)) for _, name, at in entries[:MOST_ALOUD]]
     while len(said) > 1 and len(" ".join(said).split()) > MAX_WORDS:
@@ -195,7 +213,7 @@ def change(
         if isinstance(meal, TimeQuestion):
             return ask_when(turn, meal, when, action="change", what=what)
         return ask_or_do(turn, MoveMeal(meal=meal[0], usually=meal[1]))
-    found = standing_named(turn, what) or _named_with_today(turn, what)
+    found = standing_named(turn, what) or _named_with_today(turn, what) or loosely_named(turn, what)
     if len(found) != 1:
         return _which(turn, "change", found, when=when, new_what=new_what)
     if not when and not new_what:
@@ -207,10 +225,8 @@ def change(
         once = any(each and each.one_turn for each in (named, times_in(turn, when, reminder)))
         if once and reminder.schedule.repeats and not new_what:
             return _move_one_turn(turn, reminder, named, what, when)
-        meant = {at.time() for at in _moments(turn, reminder) if named and named.fits(at)}
+        meant = _times_meant(turn, reminder, named) if named else set()
         schedule = read_change(when, reminder.schedule, now, turn.person.zone, language, meant, meals)
-        if isinstance(schedule, TimeQuestion) and schedule.about == "half_of_day" and len(meant) == 1:
-            schedule = _in_the_same_half(turn, reminder, when, schedule, meant) or schedule
         if isinstance(schedule, TimeQuestion):
             return ask_when(
                 turn, schedule, when, action="change", what=what or reminder.id, new_what=new_what
@@ -220,21 +236,17 @@ def change(
     words = new_what and tidy(new_what)
     private = bool(words and (was_private or is_secret(words)))
     changed = ChangeReminder(reminder=reminder.id, what=words, schedule=schedule, private=private)
+    stays_a_timer = reminder.timer and not (private or is_dose(words or "", None))
+    if stays_a_timer and changed.schedule and _is_short(turn, changed.schedule) and not turn.contact:
+        return _at_once(turn, changed)
     return ask_or_do(turn, changed, call)
 
 
-def _in_the_same_half(
-    turn: Turn, reminder: Reminder, when: str, question: TimeQuestion, meant: set[time]
-) -> Schedule | None:
-    """ "Move my night tablet to nine" means the nine that is near its old time."""
-    [old], now, zone = meant, turn.unit.now, turn.person.zone
-    for half in question.choices:
-        new = read_change(f"{when}, {half}", reminder.schedule, now, zone, turn.locale.language, meant)
-        if isinstance(new, Schedule) and any(
-            abs(at.hour - old.hour) <= NEARBY_HOURS for at in set(new.times) - set(reminder.schedule.times)
-        ):
-            return new
-    return None
+def _times_meant(turn: Turn, reminder: Reminder, named: TimeReference) -> set[time]:
+    moments = list(_moments(turn, reminder))
+    if not any(map(named.fits, moments)):
+        named.take_evening_for_night()
+    return {at.time() for at in moments if named.fits(at)}
 
 
 def _named_with_today(turn: Turn, what: str | None) -> list[Reminder]:
@@ -286,7 +298,7 @@ def _is_one_medicine(found: Sequence[Reminder]) -> bool:
 
 
 def pause(turn: Turn, what: str | None, when: str | None) -> Reply:
-    found, today = standing_named(turn, what), turn.person.local(turn.unit.now).date()
+    found, today = loosely_named(turn, what), turn.person.local(turn.unit.now).date()
     if len(found) != 1 and not (found and (means_all(what) or _is_one_medicine(found))):
         return _which(turn, "pause", found, when=when)
     days = read_days_off(when, today, turn.locale.language) if when else None
@@ -308,9 +320,23 @@ def resume(turn: Turn, what: str | None) -> Reply:
     return ask_or_do(turn, PauseReminders(reminders=[each.id for each in found], days=None))
 
 
+def _without(turn: Turn, reminder: Reminder, named: list[TimeReference]) -> Schedule | None:
+    """What is left of a plain routine after "not at weekends", or "not the evening one"."""
+    old = reminder.schedule
+    if old.every != "day" or old.interval > 1 or old.cycle or old.then or old.until or old.paused:
+        return None
+    kept = [at for at in _moments(turn, reminder) if not all(each.fits(at) for each in named)]
+    times, days = tuple(sorted({at.time() for at in kept})), tuple(sorted({at.weekday() for at in kept}))
+    if not kept or len(kept) != len(times) * len(days) or any(each.one_turn for each in named):
+        return None
+    weekly = {"every": "week", "weekdays": days} if len(days) < 7 else {}
+    ties = tuple(tie for tie in old.ties if tie.at in times)
+    return old.model_copy(update={"times": times, "ties": ties, **old.turns_kept(times), **weekly})
+
+
 def cancel(turn: Turn, what: str | None, when: str | None) -> Reply:
     unit, person = turn.unit, turn.person
-    found, cabinet = standing_named(turn, what, when), cabinet_of(unit, person.id)
+    found, cabinet = loosely_named(turn, what, when), cabinet_of(unit, person.id)
     as_needed = pick(turn, [each for each in cabinet if each.as_needed], what, None, lambda _: ())
     if not found and len(as_needed) == 1 and thing(what or "") and not when:
         return ask_or_do(turn, CancelReminders(reminders=[], medicines=[as_needed[0].id]))
@@ -336,6 +362,8 @@ def cancel(turn: Turn, what: str | None, when: str | None) -> Reply:
             ]
             if slots:
                 return ask_or_do(turn, MoveTurns(reminder=reminder.id, slots=slots))
+        if len(found) == 1 and not turn.contact and (rest := _without(turn, reminder, named)):
+            return ask_or_do(turn, ChangeReminder(reminder=reminder.id, schedule=rest))
         if turn.contact or any(pointer.one_turn for pointer in named):
             raise Refusal("reminders.whole_routine", what=reminder.name, when=_when(turn, reminder))
     left = {thing(each.what) for each in standing(unit, person.id) if each.medicine and each not in found}

@@ -28,6 +28,7 @@ from hearthside.medicines.names import (
 from hearthside.medicines.strengths import amount_of, strength_of, with_strength, without_strength
 from hearthside.people.households import Person
 from hearthside.reminders.asking import ask_when
+from hearthside.reminders.bare_hours import read_when
 from hearthside.reminders.changes import CancelReminders, Change, ChangeReminder, SetReminder, ask_or_do
 from hearthside.reminders.doubling import already_taken
 from hearthside.reminders.keeping import Reminder, check_room, meals_of, moments_of, standing
@@ -234,13 +235,13 @@ def add(turn: Turn, medicines: Sequence[SpokenMedicine], answer: str | None, as_
         entries.append(entry)
         if known and not said.when:
             continue
-        read = _read(turn, said.when or "", meals)
+        read = _read(turn, said.when or "", said.name, meals)
         if isinstance(read, TimeQuestion) and answer:
             # Medicines that were given one time together are asked about once.
             for later, other in enumerate(medicines[place:], place):
                 if later == place or (said.when and other.when == said.when):
                     medicines[later] = replace(other, when=answer)
-            read, answer = _read(turn, answer, meals), None
+            read, answer = _read(turn, answer, said.name, meals), None
         if isinstance(read, TimeQuestion):
             return _ask(turn, read, what, medicines[place], medicines)
         if read is None:
@@ -257,11 +258,11 @@ def _as_arguments(medicines: Sequence[SpokenMedicine]) -> list[dict[str, str]]:
     return [{key: value for key, value in asdict(each).items() if value} for each in medicines]
 
 
-def _read(turn: Turn, when: str, meals: Meals) -> Schedule | TimeQuestion | None:
+def _read(turn: Turn, when: str, name: str, meals: Meals) -> Schedule | TimeQuestion | None:
     """None for "as needed". On a list of medicines, a time with no day is every day."""
     if is_as_needed(when):
         return None
-    return read_time(when, turn.unit.now, turn.person.zone, turn.locale.language, meals=meals, daily=True)
+    return read_when(turn, when, name, medicine=True, meals=meals, daily=True)
 
 
 def _same_turns(turn: Turn, one: Schedule, other: Schedule) -> bool:
@@ -300,8 +301,7 @@ def listing(turn: Turn, what: str | None, when: str | None) -> Reply:
     found = [(each, reminders) for each, reminders in held if named is None or each in named]
     if when:
         pointer = refers_to(when, person.local(unit.now), locale.language)
-        # An evening's tablet is among what is taken "at night", and a night's among the evening's.
-        pointer.parts += [{"night": "evening", "evening": "night"}.get(part, part) for part in pointer.parts]
+        pointer.take_evening_for_night()
         found = [
             (each, fitting)
             for each, reminders in found

@@ -3,10 +3,12 @@
 from dataclasses import replace
 from typing import Literal
 
-from hearthside.base.replies import Reply, spoken
+from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.incidents.accusations import lately_accused
 from hearthside.incidents.worries import someone_to_offer
 from hearthside.language.grades import GREEN
+from hearthside.language.tokens import words_of
+from hearthside.language.word_lists import holds
 from hearthside.reminders import medicine_list
 from hearthside.reminders.dose_answers import record
 from hearthside.reminders.dose_finding import Told
@@ -24,8 +26,23 @@ def not_taken(turn: Turn, told: Told, reason: Reason) -> Reply:
         return reply
     reply.speech = spoken(reply.speech, advice)
     if reason == "ran_out" and turn.grade.level == "green" and not turn.contact:
-        _offer_someone(turn, reply, [dose["what"] for dose in reply.facts.get("doses", [])])
+        names = [dose["what"] for dose in reply.facts.get("doses", [])]
+        # Whoever means to get more themselves needs no messenger.
+        if not (turn.reading and holds("refill", words_of(turn.reading.text))):
+            _offer_someone(turn, reply, names)
+        if names and "offer" not in reply.facts:
+            return _with_a_refill_reminder(turn, reply, names)
     return reply
+
+
+def _with_a_refill_reminder(turn: Turn, noted: Reply, names: list[str]) -> Reply:
+    try:
+        offer = medicine_list.running_low(turn, turn.locale.listed(names), None)
+    except Refusal:
+        # One is set already, or there is no room for it.
+        return noted
+    offer.speech = spoken(noted.speech, offer.speech)
+    return offer.add_facts(noted.facts)
 
 
 def running_low(turn: Turn, what: str | None, when: str | None, reason: Reason | None) -> Reply:

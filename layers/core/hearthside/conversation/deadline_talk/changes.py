@@ -75,7 +75,7 @@ def moved(said: Said, deadline: OneOff) -> Step | None:
     by, words = _new_time(said, deadline), words_of(alone.text)
     of_return = holds("coming_back", words) and not any(contacts_in(said))
     if by and symbols_of(said, by).find(AN_HOUR) and chance(said, *OFF) < LIKELY:
-        moves = chance(said, *MOVE, "answer", "deadline") >= LIKELY
+        moves = chance(said, *MOVE, "answer", "deadline") >= LIKELY or _amended_time(said, said.whole)
         return calling(TOOL, by=by) if moves or of_return or by == said.whole else None
     wants_longer = (
         min(alone.chance(*MOVE), prompted.chance(*MOVE)) >= HINTED and prompted.chance(*MOVE) >= LIKELY

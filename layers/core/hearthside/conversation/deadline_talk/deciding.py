@@ -134,7 +134,11 @@ def _in_doubt(said: Said, deadline: OneOff) -> Step | None:
     of_sharing = wants_privacy(alone) or alone.chance("tell_stop", "person_forget", "checkin_stop") >= LIKELY
     if of_sharing and not names_it(said) and confides(said, deadline):
         return None
-    off = chance(said, *OFF) >= LIKELY or is_only("calling_off", text) or holds("called_off", words)
+    off = (
+        chance(said, *OFF) >= LIKELY
+        or is_only("calling_off", text)
+        or any(holds(name, words) for name in ("called_off", "not_going_out"))
+    )
     if off or holds("stop_telling", words) or (names_it(said) and holds("calling_off", words)):
         keeps = holds("do_not", without("calling_off", words)) and holds("erase", words)
         return it_stands(said) if keeps else ask_to_end(said, deadline, as_back=False)

@@ -6,16 +6,19 @@ from dataclasses import replace
 from hearthside.companion.discretion import wants_privacy
 from hearthside.conversation.planning import (
     basics,
+    check_ins,
     companion,
     deadlines,
     doses,
     home,
     home_plan,
+    looking_up,
     outcomes,
     people,
     reminders,
     seeing,
     stopping,
+    timers,
 )
 from hearthside.conversation.planning.clauses import DOSE_ANSWERS
 from hearthside.conversation.planning.doses import news
@@ -25,8 +28,8 @@ from hearthside.conversation.planning.steps import Planner, Said, Step, saying
 from hearthside.language.scheme import Act
 
 PLANNERS: Mapping[Act, Planner] = {
-    **basics.PLANNERS, **companion.PLANNERS, **deadlines.PLANNERS, **doses.PLANNERS, **home.PLANNERS,
-    **home_plan.PLANNERS, **people.PLANNERS, **reminders.PLANNERS,
+    **basics.PLANNERS, **check_ins.PLANNERS, **companion.PLANNERS, **deadlines.PLANNERS, **doses.PLANNERS,
+    **home.PLANNERS, **home_plan.PLANNERS, **people.PLANNERS, **reminders.PLANNERS,
 }  # fmt: skip
 
 # Below this chance a request is not guessed at.
@@ -87,17 +90,27 @@ def plan(said: Said) -> Step | None:
         or home.thrown_out(said)
         or basics.offered_a_text(said)
         or reminders.another_name(said)
-        or reminders.time_left(said)
+        or reminders.no_longer_wanted(said)
+        or looking_up.on_their_list(said)
+        or timers.about_a_timer(said)
+        or check_ins.why_none_came(said)
     ):
         return plain
     if not (planner := PLANNERS.get(act)):
-        return news.in_passing(said) or home_plan.in_passing(said) or home.in_passing(said)
+        return (
+            check_ins.called_off_in_passing(said)
+            or news.in_passing(said)
+            or home_plan.in_passing(said)
+            or home.in_passing(said)
+        )
     if companion.is_only_news(said):
         return None
     if act == "message" and companion.forbids_telling(said):
         return None
     if not is_understood(said):
-        return None if said.reading.chance("chat", "report") > _UNDERSTOOD / 3 else _not_understood(said)
+        if said.reading.chance("chat", "report") > _UNDERSTOOD / 3:
+            return planner(said) if act == "med_low" and said.each("med") else None
+        return _not_understood(said)
     step = planner(said)
     if step and act == "remind_list":
         return companion.with_remembered_events(said, step)

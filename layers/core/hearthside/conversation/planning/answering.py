@@ -42,13 +42,15 @@ from hearthside.conversation.planning.redrafting import redrafted, sent_on
 from hearthside.conversation.planning.seeing import who_sees
 from hearthside.conversation.planning.steps import Said, Step, asking_again, calling, saying
 from hearthside.conversation.planning.time_answers import time_among_other_words, time_so_far
+from hearthside.conversation.planning.timers import another_length, hushed
 from hearthside.conversation.planning.unfinished import taken_up_again
 from hearthside.language.assent import answer_in, bare_answer, consent_in
 from hearthside.language.numbers import place_in_list
 from hearthside.language.own_words import as_written, without_hesitation
 from hearthside.language.scheme import Act, Open
+from hearthside.language.times.symbols import to_symbols
 from hearthside.language.tokens import words_of
-from hearthside.language.word_lists import holds, is_only, without
+from hearthside.language.word_lists import holds, is_only, length_at, without
 from hearthside.medicines.doses import FRESH, recent_doses
 from hearthside.medicines.names import may_be_the_same
 from hearthside.people.contacts import Circle, Trigger
@@ -82,6 +84,8 @@ def answer_to(said: Said) -> Step | None:
         step := about_a_device_change(said)
         or _what_waits_next(said)
         or _about_a_dose(said)
+        or hushed(said)
+        or another_length(said)
         or taken_up_again(said)
         or label_read_out(said)
         or sent_on(said)
@@ -138,7 +142,7 @@ def _to_the_last_question(said: Said) -> Step | None:
         return step
     if last.wanted == "when" and (when := time_among_other_words(said)):
         return Step(last.tool, {**last.arguments, **_value(said, "when", when)})
-    if last.wanted and (step := _given(said, last.wanted)):
+    if last.wanted and (step := _hardly_an_answer(said, last.wanted) or _given(said, last.wanted)):
         return step
     if reading.act in ("amend", "answer") and last.tool:
         return amended(said)
@@ -149,7 +153,8 @@ def _after_a_reminder(said: Said) -> Step | None:
     """A bare "yes" may only mean that they heard, and a dose must never be recorded on a guess."""
     act, dose = said.reading.act, said.reading.open == "dose"
     if act == "unsure" and dose:
-        return dose_check(said)
+        murmurs = is_only("assent", said.whole)
+        return calling("manage_reminders", action="taken", unsure=True) if murmurs else dose_check(said)
     if act == "yes" and dose and _was_asked_outright(said):
         return calling("manage_reminders", action="taken")
     if (act == "yes" or bare_answer(said.reading.text)) and dose:
@@ -313,6 +318,21 @@ def _about_the_product(said: Said, wanted: str) -> Step | None:
     return about_the_item(said, wanted)
 
 
+def _hardly_an_answer(said: Said, wanted: str) -> Step | None:
+    """ "I don't know, about six" gives a time, and "to ask Jordan about the bus" is no message to him."""
+    last, when = said.last, said.span("when")
+    if wanted == "when" and said.reading.act == "unsure":
+        hours = [
+            each for each in to_symbols(said.whole, said.turn.locale.language).split() if each[0].isdigit()
+        ]
+        given = when or (hours[0] if len(hours) == 1 else None)
+        return Step(last.tool, {**last.arguments, **_value(said, wanted, given)}) if given else None
+    if (last.tool, wanted) != ("set_reminder", "what") or not length_at("to", words_of(said.whole), 0):
+        return None
+    task = (when and said.span("what")) or said.whole
+    return calling(last.tool, **{"when": when, **last.arguments, "what": task})
+
+
 def _given(said: Said, wanted: str) -> Step | None:
     """The last call again, with the argument that it lacked."""
     reading, last = said.reading, said.last
@@ -369,6 +389,11 @@ def _has_moved_on(said: Said, wanted: str) -> bool:
 def _is_another_reminder(said: Said) -> bool:
     """A whole new request must not lend its time to the reminder that was being asked about."""
     what = said.span("med") or said.span("what")
+    if said.reading.act == "remind" and not what and said.span("when"):
+        wakes, woke = (
+            holds("alarm", words_of(each)) for each in (said.whole, said.last.arguments.get("what", ""))
+        )
+        return wakes and not woke
     if not what or not said.span("when"):
         return False
     earlier = set(words_of(str(said.last.arguments.get("what", ""))))

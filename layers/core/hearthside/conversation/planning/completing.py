@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from datetime import time
 from typing import Any
 
 from hearthside.base.replies import Reply
 from hearthside.conversation.planning.steps import Step
+from hearthside.incidents.check_ins import watch_of
 from hearthside.language.addresses import email_in, phone_in
 from hearthside.language.times import (
     read_clock_times,
@@ -25,15 +27,29 @@ _NEEDED = {
     "check_item": {"name": "item"},
     "remember_person": {"name": "name"},
 }
+_UP_BY, _NEARBY_HOURS = time(6), 3
 _NAME_NOBODY = ("drill", "add_response_service")
 
 
 def _times(turn: Turn, said: str) -> dict[str, Any] | None:
-    times = read_clock_times(said, turn.locale.language)
+    times = read_clock_times(said, turn.locale.language) or _in_the_likely_half(turn, said)
     days = read_weekdays(said, turn.locale.language)
     if not (times and days):
         return None
     return {"times": [f"{at:%H:%M}" for at in times], **({"weekdays": days} if len(days) < 7 else {})}
+
+
+def _in_the_likely_half(turn: Turn, said: str) -> list[time] | None:
+    """A bare hour is near the one check-in that it replaces, and nobody wants one in the small hours."""
+    halves = (
+        read_clock_times(f"{said}, {turn.say(f'times.{half}')}", turn.locale.language)
+        for half in ("am", "pm")
+    )
+    both = [times[0] for times in halves if times and len(times) == 1]
+    old = watch_of(turn.unit, turn.person).times if len(turn.maybe) == 1 else []
+    near = [at for at in both if len(old) == 1 and abs(at.hour - old[0].hour) <= _NEARBY_HOURS]
+    likely = near or [at for at in both if at >= _UP_BY]
+    return likely if len(both) == 2 and len(likely) == 1 else None
 
 
 def _away(turn: Turn, said: str) -> dict[str, Any] | None:
@@ -75,6 +91,8 @@ def _needed(step: Step) -> Mapping[str, str]:
     change = step.arguments.get("change")
     if step.tool == "change_sharing" and change not in _NAME_NOBODY:
         return {"contact": "name" if change == "invite" else "who"}
+    if step.arguments.get("timer"):
+        return {"when": "how_long"}
     if "by" in step.arguments:
         return {"by": "time"}
     return {"when": "task_time"} if "task" in step.arguments else _NEEDED.get(step.tool, {})

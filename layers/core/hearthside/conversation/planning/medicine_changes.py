@@ -5,11 +5,13 @@ These come among other news, so they are looked for whatever the turn's act. Eac
 
 from dataclasses import replace
 
+from hearthside.conversation.planning.amending import retimed
 from hearthside.conversation.planning.clauses import Clause, clauses_of
 from hearthside.conversation.planning.doses.at_hand import is_one_of_theirs, prompted, their_medicines
 from hearthside.conversation.planning.doses.several import each_its_own_way
 from hearthside.conversation.planning.medicines import clause_of
 from hearthside.conversation.planning.steps import Said, Step, calling
+from hearthside.language.clauses import clauses_in
 from hearthside.language.scheme import Act
 from hearthside.language.times.references import refers_to
 from hearthside.language.tokens import sentences_of, words_of
@@ -101,15 +103,14 @@ def _as_ordered(said: Said, name: str, order: Clause) -> Step | None:
     if not (holds("withholding", words) or holds("stopping_a_medicine", words)):
         if said.reading.act == "med_add" and said.span("when"):
             return None
-        when = said.span("when")
-        return _new_strength(said, [name], ordered=True) or calling(
-            "manage_reminders", action="change", what=name, when=when
-        )
+        return _new_strength(said, [name], ordered=True) or retimed(said, name)
     if holds("changing_a_medicine", words_of(said.reading.text)) and (
         step := _new_strength(said, [name], ordered=False)
     ):
         return step
-    spans = [when for when in said.reading.all("when") if when in order.text] or order.alone.all("when")
+    spans = [
+        when for when in said.reading.all("when") if clauses_in(when, "joiner")[0].strip() in order.text
+    ] or order.alone.all("when")
     when = " ".join(spans) or None
     now = turn.person.local(turn.unit.now)
     pointer = refers_to(when or "", now, turn.locale.language)

@@ -161,7 +161,8 @@ def _is_one_medicine(text: str, run: list[_Span], language: Language) -> bool:
     """Whether two names mean one medicine, as in "my water pill, the furosemide"."""
     if len(run) != 2 or _has_and(text, run[0], run[1], language):
         return False
-    return is_a_description(run[0].words) != is_a_description(run[1].words)
+    one, other = (is_a_description(each.words) or is_a_kind(each.words) for each in run)
+    return one != other
 
 
 class Surroundings(NamedTuple):

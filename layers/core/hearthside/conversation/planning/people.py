@@ -8,7 +8,6 @@ from itertools import pairwise
 from hearthside.conversation.planning.deadlines import contacts_in, in_other_words
 from hearthside.conversation.planning.steps import Planner, Said, Step, calling
 from hearthside.conversation.planning.stopping import TOPICS, stop_managing, stop_telling
-from hearthside.incidents.check_ins import Watch
 from hearthside.language.addresses import email_in, phone_in
 from hearthside.language.own_words import as_written, message_in
 from hearthside.language.reading import Reading
@@ -172,19 +171,6 @@ def _answered_yet(said: Said) -> Step | None:
     )
 
 
-def _away(said: Said) -> Step:
-    when = said.span("when")
-    if not when and holds("unknown_end", words_of(said.reading.text)):
-        when = "until_heard"
-    return calling("set_check_ins", away=when or "")
-
-
-def _back(said: Said) -> Step:
-    watch = said.turn.unit.get(Watch, said.turn.person.id)
-    was_away = watch and watch.has_time_away(said.turn.unit.now)
-    return calling("set_check_ins", away="back") if was_away else calling("check_in")
-
-
 PLANNERS: Mapping[Act, Planner] = {
     "message": _message,
     "call": _call,
@@ -202,11 +188,4 @@ PLANNERS: Mapping[Act, Planner] = {
     "manage_stop": stop_managing,
     "drill": lambda said: calling("change_sharing", change="drill"),
     "response_service": lambda said: calling("change_sharing", change="add_response_service"),
-    "checkin_set": lambda said: calling("set_check_ins", times=said.span("when") or ""),
-    "checkin_wait": lambda said: calling("set_check_ins", grace_minutes=said.span("when") or ""),
-    "checkin_stop": lambda said: calling("set_check_ins", times=[]),
-    "checkin_ask": lambda said: calling("set_check_ins"),
-    "away": _away,
-    "back": _back,
-    "own_phone": lambda said: calling("set_check_ins", address=said.span("address") or ""),
 }

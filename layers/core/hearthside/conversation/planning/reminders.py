@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import dropwhile
 
 from hearthside.companion.topics import topics_of
-from hearthside.conversation.planning.amending import corrected_time, new_and_old_hour
-from hearthside.conversation.planning.doses.at_hand import their_medicines
+from hearthside.conversation.planning.amending import corrected_time, new_and_old_hour, retimed
+from hearthside.conversation.planning.clauses import DOSE_ANSWERS
+from hearthside.conversation.planning.doses.at_hand import their_medicines, unanswered_doses
 from hearthside.conversation.planning.doses.checking import checked_answer
 from hearthside.conversation.planning.doses.setbacks import before_stopping
 from hearthside.conversation.planning.doses.telling import as_taken, dose_taken, tells_of_taking
@@ -13,18 +15,19 @@ from hearthside.conversation.planning.medicines import (
     clause_of,
     medicines_in,
 )
-from hearthside.conversation.planning.naming import about, which, words_before
-from hearthside.conversation.planning.steps import Planner, Said, Step, calling, with_spans
+from hearthside.conversation.planning.naming import about, which
+from hearthside.conversation.planning.occasions import task_asked_for, time_asked_for, with_its_particulars
+from hearthside.conversation.planning.steps import MAX_SHORT, Planner, Said, Step, calling, with_spans
+from hearthside.conversation.planning.timers import start_timer
 from hearthside.language.scheme import Act
-from hearthside.language.times import read_minutes
 from hearthside.language.times.tapers import amount_ending, is_in_steps
 from hearthside.language.tokens import sentences_of, words_in, words_of
-from hearthside.language.word_lists import holds, length_at, without
-from hearthside.medicines.names import is_dose, is_errand, may_be_the_same, names_pills
+from hearthside.language.word_lists import holds, is_only, length_at, without
+from hearthside.medicines.names import is_dose, is_errand, may_be_the_same, names_pills, thing
 from hearthside.medicines.strengths import without_strength
 from hearthside.reminders.just_due import awaiting
 from hearthside.reminders.keeping import reminders_of
-from hearthside.reminders.managing import minutes_left, standing_named
+from hearthside.reminders.managing import loosely_named, standing_named
 
 _LONGEST_NEWS = 12
 _PLAINLY = 0.85
@@ -33,19 +36,60 @@ _EQUATES = ("the_same_thing", "is_called", "that_is")
 
 def _remind(said: Said) -> Step | None:
     reading, medicine = said.reading, said.span("med")
-    what, when = said.span("what") or medicine, corrected_time(said) or said.span("when")
+    what, when = task_asked_for(said) or medicine, corrected_time(said) or time_asked_for(said)
     if _erases(said):
         return about("cancel")(said)
+    if medicine and not said.span("what") and holds("refill", words_of(reading.text)):
+        return calling("manage_reminders", action="running_low", what=medicine, when=when)
     if not when and (resumed := _resume(said)):
         return resumed
+    if (
+        not what
+        and when
+        and not holds("alarm", words_of(reading.text))
+        and (step := _of_the_last(said, when))
+    ):
+        return step
     if not what and holds("alarm", words_of(reading.text)):
         what = said.turn.say("conversation.wake_up")
     what = _with_its_negation(said, what) or _beside_the_asking(said)
+    what = what and (what if medicine else with_its_particulars(said, what))
     # A taper's amounts lie between its times, so it is read from the whole request.
     if medicine and is_in_steps(request := _from_the_first_span(said), said.turn.locale.language):
         what, when = medicine, request
     a_dose = True if medicine and what and medicine in what and not is_errand(what) else None
     return calling("set_reminder", what=what, when=when, medicine=a_dose)
+
+
+def _of_the_last(said: Said, when: str) -> Step | None:
+    """With nothing named, "remind me at eleven" is about whatever was just spoken of."""
+    last = said.last
+    if _beside_the_asking(said):
+        return None
+    if last.proposal and (last.tool == "set_reminder" or last.arguments.get("action") == "running_low"):
+        return Step(last.tool, {**last.arguments, "when": when})
+    if last.arguments.get("action") == "not_taken":
+        return calling("manage_reminders", action="snooze", what=last.arguments.get("what"), when=when)
+    just_rang = said.reading.open == "dose" or (said.reading.open == "reminder" and not last.tool)
+    return calling("manage_reminders", action="snooze", when=when) if just_rang else None
+
+
+def no_longer_wanted(said: Said) -> Step | None:
+    """The model hears "don't remind me" as a reminder, a memory to forget, or a plan to stop."""
+    if said.reading.act in ("message", "remind_pause", "remind_change", "snooze", *DOSE_ANSWERS):
+        return None
+    words = words_of(said.reading.text)
+    if not holds("no_more_reminding", words) or holds(
+        "before_remembering", without("no_more_reminding", words)
+    ):
+        return None
+    at = next(at for at in range(len(words)) if length_at("no_more_reminding", words, at))
+    what = which(said) or " ".join(words[at + length_at("no_more_reminding", words, at) :])[:MAX_SHORT]
+    if not what or len(said.turn.maybe) > 1 or not loosely_named(said.turn, what):
+        return None
+    return before_stopping(
+        said, calling("manage_reminders", action="cancel", what=what, when=said.span("when"))
+    )
 
 
 def _with_its_negation(said: Said, what: str | None) -> str | None:
@@ -71,7 +115,8 @@ def _beside_the_asking(said: Said) -> str | None:
 def _untimed(said: Said, text: str) -> str:
     for when in said.reading.all("when"):
         text = text.replace(when, "")
-    return " ".join(text.split()).strip(" ,.;")
+    words = dropwhile(lambda word: is_only("padding", word), text.split())
+    return " ".join(words).strip(" ,.;")
 
 
 def _is_one_piece_of_news(text: str) -> bool:
@@ -108,15 +153,6 @@ def _from_the_first_span(said: Said) -> str:
     text = said.reading.text
     start = min(places[0] for places in said.reading.places.values())
     return f"{amount_ending(text[:start]) or ''} {text[start:]}".strip()
-
-
-def _timer(said: Said) -> Step:
-    turn, when = said.turn, said.span("when")
-    if minutes := when and read_minutes(when, turn.locale.language):
-        when = turn.say("conversation.in_minutes", minutes=minutes)
-    what = said.span("what")
-    name = turn.say("conversation.timer_for", what=what) if what else turn.say("conversation.timer")
-    return calling("set_reminder", what=name, when=when, medicine=False, timer=True)
 
 
 def _add_medicines(said: Said) -> Step | None:
@@ -174,13 +210,33 @@ def another_name(said: Said) -> Step | None:
 
 
 def _change(said: Said) -> Step | None:
-    if not (hours := new_and_old_hour(said)) and not said.span("when"):
+    if not new_and_old_hour(said) and not said.span("when"):
         return _unless_resumed("change")(said)
-    # The "night" of "my night Keppra" and the old hour each say which of its times is to move.
-    half = [word for word in words_of(words_before(said))[-1:] if holds("half_of_the_day", [word])]
-    what = " ".join(filter(None, (*half, which(said), hours and hours[1]))) or None
-    when = hours[0] if hours else said.span("when")
-    return calling("manage_reminders", action="change", what=what, when=when, new_what=said.span("new"))
+    if (
+        said.reading.open == "reminder"
+        and not (which(said) or said.last.tool)
+        and not holds("from_now_on", words_of(said.whole))
+    ):
+        # "Push it to tomorrow" is about the one that has just come up.
+        return about("snooze")(said)
+    return retimed(said, which(said) or _just_set(said))
+
+
+def _cancel(said: Said) -> Step | None:
+    what, words = which(said), words_of(said.whole)
+    if not what and holds("everything", words) and holds("a_reminder", words):
+        what = "all"
+    what = what or _just_set(said)
+    return before_stopping(
+        said, calling("manage_reminders", action="cancel", what=what, when=said.span("when"))
+    )
+
+
+def _just_set(said: Said) -> str | None:
+    """What "it" means just after one reminder was saved or listed."""
+    last = said.last
+    saved = last.tool == "set_reminder" and (last.agreed or (last.arguments.get("timer") and not last.wanted))
+    return last.arguments.get("what") if saved else last.listed[0] if len(last.listed) == 1 else None
 
 
 def _resume(said: Said) -> Step | None:
@@ -197,6 +253,9 @@ def _done(said: Said) -> Step | None:
     """Just after a reminder, the rest of "got them out, they're in the sink" names no other one."""
     if _is_about_pills(said):
         return checked_answer(said, dose_taken(as_taken(said)))
+    if tells_of_taking(said) and not which(said) and unanswered_doses(said):
+        # "I've had it now" is likelier about the dose that is still open than about a later errand.
+        return calling("manage_reminders", action="taken", unsure=True)
     stray = (
         said.reading.open == "reminder"
         and not standing_named(said.turn, which(said))
@@ -218,27 +277,25 @@ def _is_about_pills(said: Said) -> bool:
     return tells_of_taking(said) or not of_pills
 
 
-def time_left(said: Said) -> Step | None:
-    """People ask after a timer by what is cooking, which it may never have been told."""
-    turn = said.turn
-    if not holds("time_left", words_of(said.reading.text)) or len(turn.maybe) > 1:
-        return None
-    running = [each.id for each in reminders_of(turn.unit, turn.person.id) if minutes_left(turn, each)]
-    asks = said.reading.act in ("unserved", "remind_list", "timer", "ask_time", "chat") and not said.span(
-        "when"
-    )
-    return calling("manage_reminders", action="list", what=",".join(running)) if running and asks else None
+def _list(said: Said) -> Step | None:
+    """Whoever asks "did you set the one about the bins?" wants it set if it was not."""
+    what = said.span("what")
+    if what and holds("did_you_set", words_of(said.reading.text)) and not loosely_named(said.turn, what):
+        kept = reminders_of(said.turn.unit, said.turn.person.id)
+        if not any(each.private_words or thing(what) & thing(each.what) for each in kept):
+            return replace(calling("set_reminder", what=what), opening=said.turn.say("reminders.not_set"))
+    return about("list")(said)
 
 
 PLANNERS: Mapping[Act, Planner] = {
     "remind": _unless_forbidden(_remind),
-    "timer": _timer,
+    "timer": start_timer,
     "med_add": _add_medicines,
     "med_list": about("list_medicines"),
     "remind_pause": _unless_forbidden(_unless_resumed("pause")),
-    "remind_list": about("list"),
+    "remind_list": _list,
     "remind_change": _unless_forbidden(_change),
-    "remind_cancel": _unless_forbidden(lambda said: before_stopping(said, about("cancel")(said))),
+    "remind_cancel": _unless_forbidden(_cancel),
     "remind_done": _done,
     "snooze": about("snooze"),
     "moved": with_spans("manage_reminders", {"action": "moved"}, place="place"),

@@ -31,7 +31,8 @@ def time_among_other_words(said: Said) -> str | None:
     words = words_of(reading.text)
     halves = [word for word in words if holds("half_of_the_day", [word])]
     numbered = any(to_symbols(word, language)[:1].isdigit() for word in words)
-    plain = len(halves) == 1 and not numbered and not reading.all("when") and not holds("no_dose", words)
+    says_more = any(without("small", words_of(when)) != halves for when in reading.all("when"))
+    plain = len(halves) == 1 and not numbered and not says_more and not holds("no_dose", words)
     return halves[0] if plain else None
 
 

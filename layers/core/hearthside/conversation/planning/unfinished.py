@@ -7,7 +7,7 @@ from hearthside.conversation.planning.time_answers import time_so_far
 from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, without
-from hearthside.medicines.names import thing
+from hearthside.medicines.names import shares_a_word
 
 _MAY_GO_BACK: tuple[Act, ...] = (
     "yes",
@@ -20,24 +20,27 @@ _MAY_GO_BACK: tuple[Act, ...] = (
     "med_add",
 )
 _AGREES = 0.5
-# Words such as the "put" and "out" of "put the bins out" come up in any talk.
-_SHORT_WORD = 3
 
 
 def taken_up_again(said: Said) -> Step | None:
     """It is read back afresh, so nothing is saved on a guess."""
     turn, reading = said.turn, said.reading
     only_a_time = bool(reading.all("when")) and said.span("when") == said.whole
-    may_go_back = only_a_time or reading.act in _MAY_GO_BACK
-    if reading.open not in ("none", "day") or not may_go_back or turn.grade.level != "green":
+    asks_after = holds("did_you_set", words_of(reading.text))
+    may_go_back = only_a_time or asks_after or reading.act in _MAY_GO_BACK
+    if reading.open not in ("none", "day", "reminder") or not may_go_back or turn.grade.level != "green":
         return None
     left = open_questions.unfinished(turn.unit, turn.grant) if len(turn.maybe) == 1 else None
     if not left or left.person != turn.person.id:
         return None
     words = words_of(reading.text)
-    names_it = not _subject(left).isdisjoint(words)
+    names_it = shares_a_word(reading.text, _subject(left))
     other = said.span("what") or said.span("med")
     points_at_it = names_it or (holds("a_reminder", words) and not other)
+    if asks_after and (names_it or not other):
+        return Step(left.tool, left.arguments, opening=turn.say("reminders.not_set"))
+    if reading.open == "reminder" and not names_it:
+        return None
     if reading.act in ("remind", "med_add") and other and said.span("when"):
         return None
     halves = [word for word in without("wishing_well", words) if holds("half_of_the_day", [word])]
@@ -46,13 +49,13 @@ def taken_up_again(said: Said) -> Step | None:
         so_far = {"medicines": left.facts["medicines_so_far"]} if "medicines_so_far" in left.facts else {}
         return Step(left.tool, {**left.arguments, **so_far, "when": time_so_far(said, when, left) + when})
     agrees = reading.chance("yes", "remind", "med_add") >= _AGREES and not holds("refusal", words)
-    late_yes = reading.open == "none" and reading.act == "yes"
+    late_yes = reading.open == "none" and reading.act == "yes" and not said.last.arguments.get("timer")
     return Step(left.tool, left.arguments) if agrees and not when and (points_at_it or late_yes) else None
 
 
-def _subject(left: LastTurn) -> frozenset[str]:
+def _subject(left: LastTurn) -> str:
     names = [
         str(left.arguments.get("what", "")),
         *(each["name"] for each in left.arguments.get("medicines", [])),
     ]
-    return frozenset(word for word in thing(" ".join(names)) if len(word) > _SHORT_WORD)
+    return " ".join(names)

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, cast
 from zoneinfo import ZoneInfo
 
-from hearthside.language.times.clock import MEAL, PART, Symbols, Unclear
+from hearthside.language.times.clock import MEAL, PART, PARTS, Symbols, Unclear
 from hearthside.language.times.days import NamedDays, read_dates
 from hearthside.language.times.meals import Meals, meal_time
 from hearthside.language.times.references import refers_to
@@ -41,6 +41,7 @@ __all__ = [
 ]
 
 MAX_AHEAD = timedelta(days=10 * 366)
+_NEARBY_HOURS = 4
 
 
 @dataclass(frozen=True)
@@ -112,12 +113,42 @@ def read_change(
 
     `meant` says which of the old times of day are being changed, if not all.
     """
+    new = _changed(said, old, now, zone, language, meant, meals)
+    was = [old.at.astimezone(zone).time()] if old.at else list(meant or old.times)
+    if isinstance(new, Schedule) or new.about != "half_of_day" or len(was) != 1:
+        return new
+    # "Move my night tablet to nine" means the nine that is near its old time.
+    for half in new.choices:
+        each = _changed(new.so_far(said) + half, old, now, zone, language, meant, meals)
+        times = set(each.times) - (set(old.times) - set(was)) if isinstance(each, Schedule) else set()
+        if _is_near(times, was[0]):
+            return each
+    return new
+
+
+def _is_near(times: Collection[time], old: time) -> bool:
+    return len(times) == 1 and all(abs(at.hour - old.hour) <= _NEARBY_HOURS for at in times)
+
+
+def _changed(
+    said: str,
+    old: Schedule,
+    now: datetime,
+    zone: ZoneInfo,
+    language: Language,
+    meant: Collection[time],
+    meals: Meals | None,
+) -> Schedule | TimeQuestion:
     usual = old.at.astimezone(zone).time() if old.at else old.times[0] if len(old.times) == 1 else None
     line = Symbols(to_symbols(said[:MAX_CHARACTERS], language))
     if line.find(
         r"every|plural|today|tomorrow|overmorrow|[wm]\d+|th|hour|day|week|month|later|in|\d+[-/]\S+"
     ) and not line.find(rf"^(?:\d+ )?hour (?:before|after) (?:_ )?(?:{MEAL})"):
-        new = read_time(said, now, zone, language, usual=None if line.find(PART) else usual, meals=meals)
+        # "Tomorrow night" keeps a time that is already at night.
+        part = line.find(PART)
+        stays = usual and (not part or usual.hour in PARTS[part[0]])
+        rest = f"{said} , {usual:%H:%M}" if stays and part and not line.find(r"\d\S*") else said
+        new = read_time(rest, now, zone, language, usual=None if part else usual, meals=meals)
         if isinstance(new, Schedule) and old.repeats and not new.repeats:
             return _question(Unclear("just_once"), Locale(language=language))
         if isinstance(new, Schedule) and old.then and not new.then:
@@ -175,6 +206,11 @@ def read_turn(
         )
     usual = old.times[0] if len(old.times) == 1 and not line.find(PART) else None
     new = read_time(said, now, zone, language, usual=usual, meals=meals)
+    if isinstance(new, TimeQuestion) and new.about == "half_of_day" and usual:
+        halves = (read_time(new.so_far(said) + half, now, zone, language) for half in new.choices)
+        new = next(
+            (each for each in halves if isinstance(each, Schedule) and _is_near(each.times, usual)), new
+        )
     if isinstance(new, Schedule) and (new.repeats or len(new.times) > 1):
         return _question(Unclear("which_time"), Locale(language=language))
     return new if isinstance(new, TimeQuestion) else cast(datetime, new.first(now, zone))

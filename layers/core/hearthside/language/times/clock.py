@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import time
 from functools import cache
+from itertools import pairwise, product
 
 # The hours that each part of the day can mean. Past 24 is the early morning after.
 PARTS = {
@@ -30,6 +31,7 @@ MEAL_PARTS = {
 }
 MEAL = "|".join([*MEAL_PARTS, "tea"])
 DAY_MINUTES = 24 * 60
+_UP_BY, _MOST_BARE = 6, 6
 
 
 class Unclear(Exception):
@@ -89,8 +91,8 @@ class TimeOfDay:
         return self.hour in PARTS[part] or self.hour + 24 in PARTS[part] or self.hour - 24 in PARTS[part]
 
     def within(self, part: str) -> "TimeOfDay":
-        if self.settled and part == "night" and self.hour == 17:
-            return self
+        if part == "night" and self.hour == (17 if self.settled else 5):
+            return replace(self, hour=17, settled=True)
         step = 24 if self.settled else 12
         hour = next((hour for hour in PARTS[part] if hour % step == self.hour % step), None)
         if hour is None:
@@ -110,6 +112,11 @@ _CLOCK = (
 def _tidy(line: Symbols) -> None:
     line.rewrite(r"12(?::00)?(?: oclock| pm| am)? (noon|midnight)", r"\1")
     line.rewrite(rf"({PART}) and ({PART})(?= ~|$)", r"\1 \2")
+    # "Morning and night at eight" is at both eights.
+    line.rewrite(
+        rf"(?<!\d )(?<!oclock )(morning) and (?:at )?({PART}) (at \d\S*(?: oclock)?)(?=(?: [,~])*$)",
+        r"\3 \1 \2",
+    )
     line.rewrite(r"(\d+) minute to", r"\1 minus")
     line.rewrite(r"(?<!from )(?<!\d )(5|10|20|25) to (\d{1,2}|noon|midnight)", r"\1 minus \2")
     # Of "from five to six p.m." only the start matters, and the end says which five.
@@ -166,9 +173,21 @@ def _read_segment(segment: str) -> tuple[list[TimeOfDay], list[str]]:
     return clocks, parts
 
 
+def _restated(text: str) -> list[TimeOfDay] | None:
+    """After "at 7 and 9", the answer "7 in the morning and 9 at night" gives the same times again."""
+    asked, _, answer = text.rpartition(" , ")
+    if " and " not in asked or " and " not in answer:
+        return None
+    before, after = (read_clocks(Symbols(each))[0] for each in (asked.partition(" , ")[0], answer))
+    same = [each.minutes % 720 for each in before] == [each.minutes % 720 for each in after]
+    return after if same and all(each.settled for each in after) else None
+
+
 def read_clocks(line: Symbols) -> tuple[list[TimeOfDay], list[str]]:
     """Every time of day, and each part of the day that was named with no time in it."""
     _tidy(line)
+    if restated := _restated(line.text):
+        return restated, []
     clocks: list[TimeOfDay] = []
     parts: list[str] = []
     for segment in re.split(r" (?:and|,) ", line.text):
@@ -195,6 +214,15 @@ def read_clocks(line: Symbols) -> tuple[list[TimeOfDay], list[str]]:
 
 def _in_order(clocks: list[TimeOfDay]) -> list[TimeOfDay]:
     """Times are listed as they come, so in "at 8 and at 6 p.m." only the morning's 8 can be meant."""
+    if 1 < len(clocks) <= _MOST_BARE and not any(clock.settled for clock in clocks):
+        # "At eight, two and eight" goes through a waking day in only one way.
+        ways = product(*((clock.within("am"), clock.within("pm")) for clock in clocks))
+        fitting = [
+            way
+            for way in ways
+            if way[0].hour >= _UP_BY and all(one.minutes < other.minutes for one, other in pairwise(way))
+        ]
+        return list(fitting[0]) if len(fitting) == 1 else clocks
     for place in reversed(range(len(clocks) - 1)):
         clock, following = clocks[place : place + 2]
         if not clock.settled and following.settled and 5 <= clock.hour < 12:

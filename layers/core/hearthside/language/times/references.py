@@ -40,6 +40,10 @@ class TimeReference:
     # "Tonight's" is one turn of a routine, while "the Monday one" may be the whole of it.
     one_turn: bool = False
 
+    def take_evening_for_night(self) -> None:
+        """An evening's tablet is among what is taken "at night", and a night's among the evening's."""
+        self.parts += [{"night": "evening", "evening": "night"}.get(part, part) for part in self.parts]
+
     def fits(self, moment: datetime, slack: int = 0) -> bool:
         """`moment` is on the person's clock, and may be `slack` minutes from a time that was named."""
         at = TimeOfDay(moment.hour, moment.minute, True)

@@ -22,7 +22,7 @@ _A_DAY = r"(?:next |this )?(?:w\d|weekend)|today|tomorrow|\d+/\S+|m\d+ \d+(?: th
 _UNREAD = (
     r"unread|every|except|zone|or|ago|holiday|m(?![35] )\d+|minus|tak|chhodkar|saade|sava|paune|bajne|bajkar"
     r"|in \d+|(?:next|last) (?:week|month|year)|\d+ (?:minute|hour|day|week|month|year)|\d+[./]\S+"
-    r"|\d+ th|day (?:before|after) ~|~ week|after next|cycle"
+    r"|\d+ th|day (?:before|after) ~|^night before(?= ,|$)|~ week|after next|cycle"
     # One of several times that is no time we know, as in "at sunrise and at six".
     r"|at _(?: _)* and|and (?:_ )?(?:at|after|before) _(?: _)*$"
 )

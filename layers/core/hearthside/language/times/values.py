@@ -65,6 +65,10 @@ def read_days_off(said: str, today: date, language: Language) -> tuple[date, dat
     line, last = _line(said, language), read_last_day(said, today, language)
     if not last:
         return None
+    # Two days that are named together are the first and the last.
+    line.rewrite(
+        r"^(?:for )?(w\d|today|tomorrow)(?: night| evening)? and (w\d|tomorrow)(?: night)?$", r"\1 to \2"
+    )
     length = line.find(r"\d+ (?:day|week|month)|for (?:week|month)(?! m\d)")
     opening = line.find(r"^(.+) (?:to|until)") or line.find(r"from ((?:(?!for )\S+ ?)+)(?<! )")
     try:

@@ -1,6 +1,6 @@
 """Checking in, and when it is expected."""
 
-from datetime import date, time
+from datetime import date, time, timedelta
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -17,8 +17,9 @@ from hearthside.delivery import messages
 from hearthside.delivery.calls import can_call
 from hearthside.incidents import deadlines
 from hearthside.incidents.check_in_times import ChangeCheckIns
-from hearthside.incidents.check_ins import MAX_TIMES, device_seen, hear, watch_of
+from hearthside.incidents.check_ins import EARLY, MAX_TIMES, Watch, device_seen, hear, watch_of
 from hearthside.incidents.records import open_incidents
+from hearthside.medicines.doses import open_doses, when_said
 from hearthside.people.contacts import Address, Circle, phone_address
 from hearthside.people.grants import Grant
 from hearthside.people.households import Person
@@ -64,6 +65,14 @@ def _still_pressing(turn: Turn, waiting: list[Waiting]) -> list[str]:
     return standing[:1]
 
 
+def _dose_unanswered(turn: Turn) -> str | None:
+    """It only says so, since a second "it's time" could lead to a second dose."""
+    unit, person = turn.unit, turn.person
+    doses = [dose for dose in open_doses(unit, person.id) if dose.state == "waiting" and dose.asked]
+    names = turn.locale.listed([dose.what for dose in doses])
+    return turn.say("check_ins.dose_unanswered", name=person.name, what=names) if doses else None
+
+
 @tool("Check in")
 def check_in(turn: Turn) -> Reply:
     """Call this when the person greets you, checks in, or asks what is new or what is next. It records that
@@ -87,8 +96,9 @@ def check_in(turn: Turn) -> Reply:
     more = len(waiting) - len(said)
     if not said:
         held_back = any(item.kind == "note" for item in gather(turn.unit, turn.person.id))
-        speech = turn.say(
-            f"check_ins.{'note_held' if held_back else 'nothing_waiting'}", name=turn.person.name
+        key = "note_held" if held_back else "nothing_waiting"
+        speech = (not held_back and _dose_unanswered(turn)) or turn.say(
+            f"check_ins.{key}", name=turn.person.name
         )
     else:
         next_up = turn.say("check_ins.more") if more and said[0].kind != "emergency" else None
@@ -234,4 +244,19 @@ def _schedule(turn: Turn) -> Reply:
         return Reply(deadline, facts)
     told = not turn.contact or turn.unit.need(Circle).plan(turn.person.id, "missed_check_in", turn.contact.id)
     not_you = turn.say("check_ins.not_you", name=turn.person.name) if watch.times and not told else None
-    return Reply(spoken(deadline, now.describe(turn.unit, turn.person, turn.locale), not_you), facts)
+    times = now.describe(turn.unit, turn.person, turn.locale)
+    return Reply(spoken(deadline, _why_unasked(turn, watch), times, not_you), facts)
+
+
+def _why_unasked(turn: Turn, watch: Watch) -> str | None:
+    """Someone who waited for a check-in may think that it is broken."""
+    at, now = watch.last_unasked, turn.unit.now
+    if (
+        turn.contact
+        or not at
+        or turn.person.local(at).time() not in watch.times
+        or now - at >= timedelta(days=1)
+    ):
+        return None
+    when = when_said(turn.locale, turn.person, at, now)
+    return turn.say("check_ins.unasked", when=when, hours=EARLY // timedelta(hours=1))

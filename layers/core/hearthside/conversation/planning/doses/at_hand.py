@@ -2,7 +2,7 @@
 
 from hearthside.conversation.planning.steps import Said
 from hearthside.language.scheme import Act
-from hearthside.medicines.doses import ANSWER_WITHIN, Dose, recent_doses
+from hearthside.medicines.doses import ANSWER_WITHIN, Dose, open_doses, recent_doses
 from hearthside.medicines.names import thing
 from hearthside.reminders.dose_finding import last_said
 from hearthside.reminders.keeping import reminders_of
@@ -28,6 +28,15 @@ def prompted_doses(said: Said) -> list[Dose]:
     """The doses of the last prompt, which is what "it" means."""
     turn = said.turn
     return last_said(turn.unit.now, recent_doses(turn.unit, turn.person.id)) if len(turn.maybe) == 1 else []
+
+
+def unanswered_doses(said: Said) -> list[Dose]:
+    """The doses of the last prompt or else, however long ago they were asked about, today's open ones."""
+    turn = said.turn
+    if (due := prompted_doses(said)) or len(turn.maybe) > 1:
+        return due
+    today = turn.person.local(turn.unit.now).date()
+    return [dose for dose in open_doses(turn.unit, turn.person.id) if dose.day == today]
 
 
 def prompted(said: Said) -> list[str]:

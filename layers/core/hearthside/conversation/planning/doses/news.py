@@ -1,8 +1,8 @@
 """A medicine that comes up in the day's news."""
 
-from hearthside.conversation.planning.doses.at_hand import their_medicines
+from hearthside.conversation.planning.doses.at_hand import is_one_of_theirs, their_medicines
 from hearthside.conversation.planning.doses.questions import dose_advice
-from hearthside.conversation.planning.doses.setbacks import before_stopping
+from hearthside.conversation.planning.doses.setbacks import before_stopping, running_low
 from hearthside.conversation.planning.doses.several import each_its_own_way
 from hearthside.conversation.planning.doses.telling import asking, dose_skipped, dose_taken
 from hearthside.conversation.planning.medicines import (
@@ -10,6 +10,7 @@ from hearthside.conversation.planning.medicines import (
     clause_of,
 )
 from hearthside.conversation.planning.steps import Said, Step, calling
+from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, length_at
 from hearthside.medicines.names import thing
 
@@ -38,6 +39,8 @@ def in_passing(said: Said) -> Step | None:
     reading = said.reading
     if reading.act not in ("chat", "report") or not reading.all("med"):
         return None
+    if holds("nearly_out", words_of(reading.text)) and is_one_of_theirs(said, reading.all("med")[0]):
+        return running_low(said)
     clause = clause_of(reading)
     if holds("how_much", clause.before) and said.turn.grade.level == "green":
         return dose_advice(said)

@@ -5,13 +5,18 @@ from dataclasses import replace
 from hearthside import answers
 from hearthside.conversation.planning.clauses import clauses_of
 from hearthside.conversation.planning.doses.at_hand import is_one_of_theirs, just_due, their_medicines
+from hearthside.conversation.planning.medicines import clause_of
 from hearthside.conversation.planning.naming import about, which
 from hearthside.conversation.planning.steps import Said, Step, calling
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds
+from hearthside.medicines.doses import recent_doses
+from hearthside.medicines.known import is_known
 from hearthside.medicines.names import thing
+from hearthside.reminders.dose_record import pick_doses
 
 _ABOUT_TAKING_MORE = ("medicines.missed_dose", "medicines.extra_dose")
+_MIXING, _THINNED = "medicines.mixing", "medicines.blood_thinner"
 _LIKELY = 0.5
 _JUST_BEFORE = 4
 
@@ -49,12 +54,28 @@ def _mixes(said: Said) -> bool:
     return along or len(set(theirs.values())) == 2
 
 
+def beside_their_own(said: Said) -> Step | None:
+    """Whoever asks about a medicine that is not on their list would be taking it with those that are."""
+    turn, words = said.turn, words_of(said.reading.text)
+    names = [name for name in said.each("med") if any(map(is_known, words_of(name)))]
+    own = their_medicines(said) if names and holds("speaking_of_myself", words) else []
+    new = [name for name in names if own and not is_one_of_theirs(said, name)]
+    if not new or clause_of(said.reading).is_anothers or holds("giving_to_another", words):
+        return None
+    if answers.fits(_THINNED, " ".join([*own, *new])):
+        return Step(reply=answers.reply_with(turn.locale, _THINNED))
+    had = pick_doses(turn, recent_doses(turn.unit, turn.person.id), ", ".join(new), None)
+    settled = had or holds("how_much", words) or answers.find(said.reading)
+    return None if settled else Step(reply=answers.reply_with(turn.locale, _MIXING))
+
+
 def dose_advice(said: Said) -> Step | None:
     record = about("should_i_take")(said)
-    if not (answer := answers.find(said.reading)):
-        return (
-            Step(reply=answers.reply_with(said.turn.locale, "medicines.mixing")) if _mixes(said) else record
-        )
+    answer = answers.find(said.reading)
+    if (step := beside_their_own(said)) and not (answer and answer.is_grave):
+        return step
+    if not answer:
+        return Step(reply=answers.reply_with(said.turn.locale, _MIXING)) if _mixes(said) else record
     reply = answers.reply(said.turn.locale, said.reading)
     # Whoever thinks of taking more should also hear what they have already taken.
     if record and answer.id in _ABOUT_TAKING_MORE and their_medicines(said):

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from hearthside.conversation.planning.clauses import clauses_of
-from hearthside.conversation.planning.doses.at_hand import prompted_doses
+from hearthside.conversation.planning.doses.at_hand import just_noted, prompted_doses, unanswered_doses
 from hearthside.conversation.planning.doses.telling import tells_of_taking
-from hearthside.conversation.planning.naming import which
 from hearthside.conversation.planning.steps import Said, Step, calling
+from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, length_at, without
 from hearthside.medicines.names import is_dose, names_pills
@@ -14,12 +14,13 @@ from hearthside.reminders.dose_record import pick_doses
 from hearthside.reminders.setbacks import Reason
 
 _POSSIBLE = 0.3
+_SHORT_OF_IT: tuple[Act, ...] = ("med_low", "dose_not_yet", "dose_skipped")
 
 
 def _reason(said: Said) -> Reason | None:
     words = words_of(said.reading.text)
     is_short = is_out(said) or said.reading.act == "med_low"
-    if is_short and holds("being_fetched", words):
+    if is_short and holds("being_fetched", words) and not holds("refill", words):
         return "being_fetched"
     if is_out(said):
         return "ran_out"
@@ -64,21 +65,25 @@ def is_out(said: Said) -> bool:
 def running_low(said: Said) -> Step:
     # A time here is more often when it runs out than when to be reminded.
     what = ", ".join(said.each("med")) or None
+    if (
+        not what
+        and len(said.turn.maybe) == 1
+        and len(lately := prompted_doses(said) or just_noted(said)) == 1
+    ):
+        what = lately[0].what
     return calling("manage_reminders", action="running_low", what=what, reason=_reason(said))
 
 
 def out_at_a_prompt(said: Said) -> Step | None:
     reading, words = said.reading, words_of(said.reading.text)
-    if (
-        not is_out(said)
-        or not prompted_doses(said)
-        or (tells_of_taking(said) and not holds("earlier_day", words))
-    ):
+    if not is_out(said) or (tells_of_taking(said) and not holds("earlier_day", words)):
+        return None
+    if not (due := unanswered_doses(said)):
         return None
     of_pills = reading.act == "report" and any(is_dose(word, None) for word in words)
-    if not of_pills and reading.chance("med_low", "dose_not_yet", "dose_skipped") < _POSSIBLE:
+    if not (of_pills or holds("out_of_them", words) or reading.chance(*_SHORT_OF_IT) >= _POSSIBLE):
         return None
-    named = pick_doses(said.turn, prompted_doses(said), which(said), None)
+    named = pick_doses(said.turn, due, ", ".join(said.each("med")) or None, None)
     # They may be out of another medicine than the one that is due.
     return (
         calling("manage_reminders", action="not_taken", what=",".join(dose.id for dose in named))

@@ -16,7 +16,7 @@ from hearthside.language.times import read_minutes
 from hearthside.language.times.symbols import to_symbols
 from hearthside.language.times.tapers import amount_ending
 from hearthside.language.tokens import words_of
-from hearthside.language.word_lists import holds
+from hearthside.language.word_lists import holds, without
 from hearthside.medicines.names import is_a_name, means_all, names_pills, thing
 
 # How many words, with the name, can say that a medicine is being left: "leaving off the water pill".
@@ -75,7 +75,7 @@ def _is_in_their_care(said: Said, owner: list[str]) -> bool:
 
 
 def tells_of_taking(said: Said) -> bool:
-    words = words_of(said.reading.text)
+    words = without("mistaken", words_of(said.reading.text))
     return holds("took", words) or holds("says_had_it", words) or goes_on_to_take_it(said.reading)
 
 
@@ -100,6 +100,8 @@ def _if_plainly_said(act: Act, planner: Planner) -> Planner:
             return dose_check(said)
         if act == "dose_taken" and holds("will_take", words) and not tells_of_taking(said):
             return calling("manage_reminders", action="not_taken", what=which(said))
+        if act == "dose_taken" and words and not without("only_found", without("padding", words)):
+            return asking(step)
         if act == "dose_taken" and holds("all_but", words):
             return all_but(said)
         if clause.is_anothers and not _is_theirs_to_give(said):
@@ -128,6 +130,10 @@ def _if_plainly_said(act: Act, planner: Planner) -> Planner:
 def _skipped(said: Said) -> Step | None:
     """ "I did not take it" puts the record right. They may still mean to, so they are asked again later."""
     words = words_of(said.reading.text)
+    if holds("will_take", words) and not any(
+        holds(name, words) for name in ("skipping", "negation", "next_time")
+    ):
+        return calling("manage_reminders", action="not_taken", what=which(said))
     only_denies = holds("did_not_take", words) and not holds("skipping", words) and not said.span("when")
     return about("not_taken" if only_denies else "skipped")(said)
 
