@@ -60,6 +60,13 @@ def test_a_draft_is_changed_a_piece_at_a_time(device):
     assert facts(device.say("can you send that to David too"))["to"] == "Anna and David"
 
 
+def test_two_who_are_named_both_get_it_until_one_is_picked(world):
+    device = Device(world.home("independent"))
+    assert facts(device.say("can you tell maya and jordan that im skipping group"))["to"] == "Maya and Jordan"
+    assert facts(device.say("just jordan"))["to"] == "Jordan"
+    assert facts(device.say("i have a cough put that too"))["message"].endswith("group and i have a cough")
+
+
 def test_words_that_drop_a_draft_take_no_word_out_of_it(device):
     device.say("tell Anna that was a lovely lunch and I enjoyed that pudding")
     device.say("no scratch that")

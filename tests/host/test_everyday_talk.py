@@ -21,6 +21,7 @@ def test_a_memory_is_found_though_the_question_runs_on(device):
         ("where did I say I'd put the garage key, the man's here about the roof", "green vase"),
         ("how much is the gardener I need to go to the bank", "fifteen"),
         ("where's that stopcock the plumber's asking", '"the stopcock is behind the dryer"'),
+        ("where's the garage key David's locked out", "green vase"),
         ("I can't find the stamps anywhere", "biscuit tin"),
         ("where's the key for the caravan", "don't remember"),
     ]:
@@ -47,6 +48,10 @@ def test_a_correction_about_something_else_loses_no_memory(world, device):
 def test_news_in_a_greeting_is_answered_and_kept(device):
     speech = heard(device, "morning love my grandson Arjun has a cricket match on Saturday")
     assert "cricket match" in speech and "Nothing is waiting" not in speech
+
+
+def test_its_only_me_is_a_greeting_and_no_loneliness(device):
+    assert "lonely" not in heard(device, "hello pet it's only me I've had the window man here all morning")
 
 
 def test_a_fond_memory_is_not_taken_for_low_spirits(device):
@@ -89,7 +94,12 @@ def test_a_text_is_asked_for_before_it_is_judged(device):
 
 
 @pytest.mark.parametrize(
-    "words", ["That'll do for today, thank you dear.", "oh that's the kettle I'll have to leave it there"]
+    "words",
+    [
+        "That'll do for today, thank you dear.",
+        "could we stop now",
+        "oh that's the kettle I'll have to leave it there",
+    ],
 )
 def test_a_practice_can_be_ended_in_passing(device, words):
     assert "Practice is over" in heard(device, "can we do one of those practice scam calls", words)

@@ -77,9 +77,8 @@ def after_a_greeting(turn: Turn, whole: Reading, rapport: Rapport) -> str | None
     news = hear(turn.words[words[at].start :]).read()
     if news.act != "chat" or news.grade.level != "green" or asks(news):
         return None
-    if whole.states:
-        # The reply must agree with what is counted of their day.
-        news = replace(news, states=whole.states, state_chances=whole.state_chances)
+    # The chances stay the news's own, so the loneliness of "it's only me" is too unsure to be named.
+    news = replace(news, states=whole.states | news.states)
     return _take_in(replace(turn, words=news.text), news, rapport).speech
 
 

@@ -38,6 +38,12 @@ def subject_of_question(question: str) -> list[str]:
     """
     words = list(dropwhile(lambda word: word in COMMON, words_of(question)))
     named = list(takewhile(lambda word: word not in COMMON, words))
+    # In "the car key Leo's locked out", a word that ends in "s" and a verb after it start an aside.
+    endings = tuple(single_words("no_name_ending"))
+    asides = (
+        at for at in range(1, len(named) - 1) if named[at][-1] == "s" and named[at + 1].endswith(endings)
+    )
+    named = named[: next(asides, None)]
     return [] if holds("says_which", words[len(named) : len(named) + 1]) else topics_of(" ".join(named))
 
 

@@ -101,8 +101,9 @@ def asks(reading: Reading) -> bool:
 
 
 def asks_or_searches(reading: Reading) -> bool:
-    """To whoever knows where it is, "I can't find my bus pass" is a question."""
-    return asks(reading) or holds("cannot_find", words_of(reading.text))
+    """Whether a memory could be the answer, as it could to "I can't find my bus pass"."""
+    words = words_of(reading.text)
+    return asks(reading) or holds("cannot_find", words) or bool(length_at("question", words, 0))
 
 
 def _is_answering(turn: Turn, rapport: Rapport) -> bool:

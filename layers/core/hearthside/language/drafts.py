@@ -173,6 +173,8 @@ def _piece(said: str, words: Sequence[Word]) -> Piece | None:
 def addition(said: str) -> Piece | None:
     """What "you left off the eggs" or "and eggs too" adds."""
     words = _from_the_point(words_in(said))
+    if before := next((before for before, after in _cuts_at("adding_last", words) if not after), None):
+        return Piece(_quoted(said, before), "")
     if cut := next(_cuts_at("adding", words), None):
         return _piece(said, _to_the_point(_past(cut[1], "before_an_addition")))
     size = length_at("joiner", _folded(words), 0)

@@ -262,7 +262,12 @@ def _is_puzzled(said: Said) -> bool:
 def _names_another(said: Said, earlier: object) -> bool:
     """ "No, only Jordan" turns a message to someone else, and does not drop it."""
     name, words = said.named(), words_of(said.reading.text)
-    if not name or said.reading.act not in ("no", "amend", "answer") or said.reading.all("message"):
+    narrows = said.reading.act == "yes" and holds("only", words[-2:-1])
+    if (
+        not name
+        or not (narrows or said.reading.act in ("no", "amend", "answer"))
+        or said.reading.all("message")
+    ):
         return False
     # "No, Jordan is already coming" names him and asks for nothing.
     sends = (
@@ -406,7 +411,7 @@ def _value(said: Said, wanted: str, given: str | None = None) -> dict[str, Any]:
     # Asked what a message should say, people say just that. A span could cut its start off.
     verbatim = wanted == "message" and not holds("opens_a_message", words_of(whole)[:4])
     if verbatim:
-        return {wanted: as_written(whole, "", said.reader._replace(others_in_mind=True))}
+        return {wanted: as_written(whole, "", said.reader)}
     value = given or said.argument(wanted) or whole
     if wanted == "name" and last.tool == "check_item":
         parts = value.split()

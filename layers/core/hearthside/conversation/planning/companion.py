@@ -98,7 +98,10 @@ def _whole_fact(said: Said) -> str | None:
         return fact.strip() if len(topics_of(fact)) >= _TOPICS_IN_A_FACT else None
     start, end = reading.places["what"][0], reading.places["what"][-1] + len(spans[-1])
     before, after = (_has_substance(part) for part in (text[:start], text[end:]))
-    return text[0 if before else start : None if after else end].strip()
+    words = words_in(text)
+    asking = max(length_at(name, words_of(text), 0) for name in ("remember_that", "noting"))
+    first = min(start, words[asking].start) if asking < len(words) else start
+    return text[first if before else start : None if after else end].strip()
 
 
 def _has_substance(text: str) -> bool:

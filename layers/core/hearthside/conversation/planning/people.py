@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from hearthside.conversation.planning.deadlines import contacts_in, in_other_words
 from hearthside.conversation.planning.steps import Planner, Said, Step, calling
@@ -46,6 +46,17 @@ def _after_the_name(said: Said) -> Reading:
     return replace(reading, spans=spans, places=places)
 
 
+def _named_together(said: Said) -> list[str]:
+    """The contacts of "tell Maya and Jordan that…", who stand before the message with only "and" between."""
+    reading, names = said.reading, {name.casefold() for name in said.contacts_wanted()}
+    request = words_of(reading.text[: next(iter(reading.places.get("message", ())), 0)])
+    run = takewhile(
+        lambda word: word in names or holds("joiner", [word]),
+        dropwhile(lambda word: word not in names, request),
+    )
+    return [word for word in run if word in names]
+
+
 def _message(said: Said) -> Step:
     message = message_in(_after_the_name(said), said.reader)
     # The "not Maya" of "tell Jordan about it, not Maya" is no message.
@@ -57,7 +68,7 @@ def _message(said: Said) -> Step:
     message = (None if leaves_out else message) or drafted(said.turn)
     if not message and (about := said.span("about")):
         message = said.turn.say("conversation.message_about", about=about)
-    several = said.reading.all("who")
+    several = max(said.reading.all("who"), _named_together(said), key=len)
     contact = (
         ", ".join(several)
         if len(several) > 1 and not any(is_only("someone", who) for who in several)
