@@ -74,8 +74,10 @@ def _is_sure_of(state: State, reading: Reading) -> bool:
     """To name a feeling that someone does not have is worse than to miss one, so the news must agree."""
     if state not in reading.states:
         return False
-    likely = reading.state_chances.get(state, 1) >= _SURE_OF_A_FEELING
-    return state not in _FEELINGS or likely or news_in(reading).feeling == "sorry"
+    if state not in _FEELINGS or reading.state_chances.get(state, 1) >= _SURE_OF_A_FEELING:
+        return True
+    news = news_in(reading)
+    return news.feeling == "sorry" and news.situation in (None, *LINGERING)
 
 
 def hardship(reading: Reading) -> str | None:
