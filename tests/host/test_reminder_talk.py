@@ -75,6 +75,14 @@ def test_a_bare_hour_is_asked_about_only_when_it_is_unclear(home):
             ["I take zoloft at 9 pm", "yes", "move the zoloft to 10 just for tomorrow"],
             "once, tomorrow at 10 at night",
         ),
+        (["I take ramipril at teatime", "five"], "every day at 5 in the evening"),
+        (["i have to take my inhaler at 8 and 8"], "every day at 8 in the morning and at 8 in the evening"),
+        (
+            ["I take ramipril at seven", "oh and my eye drops morning and night, nine and nine", "7 pm"],
+            "drops: every day at 9",
+        ),
+        (["check on me at 4 every day", "yes", "and at 9 pm too"], "4 in the afternoon and 9 at night"),
+        (["dont check on me tomorrow please"], "paused on Tuesday"),
         (["cancel the Eliquis reminder on weekends"], "every Monday to Friday"),
         (["would I be all right to take a couple of ibuprofen"], "dangerous with a blood thinner"),
         (["when's my next tablet due"], "at 8 in the evening: Eliquis"),
@@ -120,6 +128,15 @@ def test_words_about_an_earlier_dose_do_not_answer_a_later_errand(listed, words)
     assert "shed" in prompt(listed, minutes=90)
     speech = talk(listed, words)
     assert ("Eliquis" in speech, "shed" in speech, "taken" in states(listed.home)) == (True, False, False)
+
+
+def test_a_finished_errand_leaves_the_dose_to_be_answered(listed):
+    listed.home.device.agree("set_reminder", what="lock the shed", when="today at 8:10 pm")
+    prompt(listed, hours=5)
+    prompt(listed, minutes=10)
+    listed.home.device.call("manage_reminders", action="done")
+    talk(listed, "and I've swallowed that as well")
+    assert states(listed.home) == ["taken"]
 
 
 def test_a_check_in_that_was_not_needed_is_explained(device):

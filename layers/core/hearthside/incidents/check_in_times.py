@@ -88,6 +88,8 @@ class ChangeCheckIns(ProposedAction):
 
     def describe_away(self, person: Person, locale: Locale, now: datetime) -> str:
         key, last = ("away_until", locale.day(self.away)) if isinstance(self.away, date) else (self.away, "")
+        if self.away_from and self.away_from == self.away:
+            return locale.say("check_ins.away_on", day=last)
         if self.away_from:
             first = locale.day(self.away_from)
             return locale.say(f"check_ins.later.{key}", first=first, day=last, name=person.name)

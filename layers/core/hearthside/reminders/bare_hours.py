@@ -34,7 +34,12 @@ def read_when(
     now, zone, language = turn.unit.now, turn.person.zone, turn.locale.language
     meals = meals or meals_of(turn.unit, turn.person.id)
     read = read_time(when, now, zone, language, meals=meals, daily=daily)
-    if isinstance(read, Schedule) or read.about != "half_of_day" or turn.contact:
+    if isinstance(read, Schedule) or turn.contact:
+        return read
+    if read.about == "how_often" and medicine and not daily:
+        # A medicine at two times of day is a routine.
+        return read_when(turn, when, what, medicine=True, meals=meals, daily=True)
+    if read.about != "half_of_day":
         return read
     halves = [
         read_time(read.so_far(when) + half, now, zone, language, meals=meals, daily=daily)

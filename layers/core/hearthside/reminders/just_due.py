@@ -31,13 +31,15 @@ def _brought_up(each: Reminder | Dose) -> datetime:
     return each.brought_up if isinstance(each, Dose) else max(filter(None, (each.asked, each.rang)))
 
 
-def _just_due(turn: Turn, what: str | None) -> list[Reminder] | list[Dose]:
+def _just_due(turn: Turn, what: str | None, *, unanswered: bool = False) -> list[Reminder] | list[Dose]:
     """What "it" or a name means among the things that have fallen due: the last that was brought up."""
     unit, person = turn.unit, turn.person
     fell_due = [
         each
         for each in reminders_of(unit, person.id)
-        if each.rang and (each.ask_from or (each.asked and unit.now - each.asked < HEARD_FOR))
+        if each.rang
+        and (each.ask_from or (each.asked and unit.now - each.asked < HEARD_FOR))
+        and not (unanswered and each.finished)
     ]
     known = as_known_here(turn, fell_due)
     named = pick(turn, known, what, None, lambda each: [person.local(each.rang or unit.now)])
@@ -51,7 +53,7 @@ def _just_due(turn: Turn, what: str | None) -> list[Reminder] | list[Dose]:
 
 def awaiting(turn: Turn) -> tuple[Literal["dose", "reminder"], datetime] | None:
     """What was just brought up and has had no answer, and when that was."""
-    found = _just_due(turn, None)
+    found = _just_due(turn, None, unanswered=True)
     if not found or turn.unit.now - (at := _brought_up(found[0])) > ANSWER_WITHIN:
         return None
     return "dose" if isinstance(found[0], Dose) else "reminder", at
@@ -59,9 +61,12 @@ def awaiting(turn: Turn) -> tuple[Literal["dose", "reminder"], datetime] | None:
 
 def finish(turn: Turn, what: str | None, when: str | None) -> Reply:
     """Done is for whatever was just brought up. Said of something still to come, it cancels a one-off."""
-    found = _just_due(turn, what)
+    found = _just_due(turn, what, unanswered=True)
+    # A second "done" must not be put down to a dose that the errand came after.
+    found = found if found and isinstance(found[0], Reminder) else _just_due(turn, what)
     if reminders := [each for each in found if isinstance(each, Reminder)]:
         for reminder in reminders:
+            reminder.finished = True
             mark_heard(turn.unit, reminder)
         return _say_and_tell(turn, "reminders.finished", [each.what for each in reminders])
     if names_nothing(what):
@@ -143,7 +148,7 @@ def _record_one(turn: Turn, told: Told) -> Reply:
 def _may_mean_a_dose(turn: Turn, said: Answer, what: str | None, fell_due: Reminder) -> bool:
     now = turn.unit.now
     if names_nothing(what):
-        if said != "not_taken" and now - _brought_up(fell_due) > ANSWER_WITHIN:
+        if (said != "not_taken" or fell_due.timer) and now - _brought_up(fell_due) > ANSWER_WITHIN:
             return True
         return bool(last_said(now, recent_doses(turn.unit, turn.person.id)))
     # "I took my tablets" is no answer to "buy tablets".
@@ -173,6 +178,8 @@ def snooze(turn: Turn, what: str | None, when: str | None) -> Reply:
             return ask_when(turn, schedule, when, action="snooze", what=what)
     for each in found:
         each.ask_from = until
+        if isinstance(each, Reminder):
+            each.finished = False
         if isinstance(each, Dose):
             _check_dose_snooze(turn, each, until)
             each.asks = 0

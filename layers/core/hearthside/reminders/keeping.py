@@ -44,6 +44,8 @@ class Reminder(Scheduled):
     rang: AwareDatetime | None = None
     ask_from: AwareDatetime | None = None
     asked: AwareDatetime | None = None
+    # They have said that its last turn is done. It can still be put off, but waits for no answer.
+    finished: bool = False
     added: AwareDatetime | None = None
     # A private reminder's own words. `what` is then a stand-in, which is safe to say anywhere.
     private_words: str | None = None
@@ -224,6 +226,7 @@ def _ring(unit: Unit, reminder: Reminder) -> None:
         keep_dose(unit, person, reminder, next_dose(unit, person, reminder, slot))
     elif slot:
         reminder.rang = reminder.ask_from = instant(slot, person.zone)
+        reminder.finished = False
         _pass_slot(unit, person, reminder, slot)
 
 

@@ -94,6 +94,7 @@ def plan(said: Said) -> Step | None:
         or looking_up.on_their_list(said)
         or timers.about_a_timer(said)
         or check_ins.why_none_came(said)
+        or check_ins.another_time(said)
     ):
         return plain
     if not (planner := PLANNERS.get(act)):

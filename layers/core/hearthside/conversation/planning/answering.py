@@ -8,7 +8,7 @@ from hearthside.base.replies import Reply
 from hearthside.base.waiting import gather
 from hearthside.companion import notes
 from hearthside.conversation.open_questions import OPEN_FOR, note_in_hand
-from hearthside.conversation.planning import is_understood
+from hearthside.conversation.planning import PLANNERS, is_understood
 from hearthside.conversation.planning.amending import (
     amended,
     another_hour,
@@ -332,6 +332,12 @@ def _hardly_an_answer(said: Said, wanted: str) -> Step | None:
         ]
         given = when or (hours[0] if len(hours) == 1 else None)
         return Step(last.tool, {**last.arguments, **_value(said, wanted, given)}) if given else None
+    if last.facts.get("medicines_so_far") and said.reading.act == "answer" and _has_moved_on(said, wanted):
+        return PLANNERS["med_add"](said)
+    if (last.tool, wanted) == ("set_reminder", "what") and when == said.whole:
+        return calling(
+            last.tool, **{**last.arguments, "when": f"{last.arguments.get('when', '')} {when}".strip()}
+        )
     if (last.tool, wanted) != ("set_reminder", "what") or not length_at("to", words_of(said.whole), 0):
         return None
     task = (when and said.span("what")) or said.whole
@@ -386,9 +392,19 @@ def _has_moved_on(said: Said, wanted: str) -> bool:
         return said.reading.act in _NEW_REQUESTS and len(words_of(said.reading.text)) > _FEW_WORDS
     if so_far := said.last.facts.get("medicines_so_far"):
         # The time of their next medicine is not that of the one which was asked about.
-        names = said.each("med") if said.reading.act == "med_add" else []
+        names = (
+            said.each("med") if said.reading.act == "med_add" or _names_a_medicine_and_its_time(said) else []
+        )
         return any(not any(may_be_the_same(name, each["name"]) for each in so_far) for name in names)
-    return said.last.tool == "set_reminder" and wanted != "what" and _is_another_reminder(said)
+    if said.last.tool == "set_reminder" and wanted == "what":
+        return said.reading.act == "remind" and bool(said.span("what") and said.span("when"))
+    return said.last.tool == "set_reminder" and _is_another_reminder(said)
+
+
+def _names_a_medicine_and_its_time(said: Said) -> bool:
+    """Not "eight, with the metformin", which names another only to say when."""
+    places = said.reading.places
+    return "med" in places and "when" in places and places["med"][0] < places["when"][0]
 
 
 def _is_another_reminder(said: Said) -> bool:

@@ -32,6 +32,17 @@ def called_off_in_passing(said: Said) -> Step | None:
     return step if "times" not in step.arguments else calling("set_check_ins", away="")
 
 
+def another_time(said: Said) -> Step | None:
+    """ "And at nine too", just after check-ins were saved."""
+    adds = said.span("when") and not said.span("what") and holds("too", words_of(said.whole))
+    fits = (
+        adds
+        and said.reading.act in ("remind", "amend")
+        and not holds("before_remembering", words_of(said.whole))
+    )
+    return _set(said) if fits and said.last.agreed and said.last.arguments.get("times") else None
+
+
 def _set(said: Said) -> Step:
     """ "In the evening too" must not end the morning's."""
     turn, when = said.turn, said.span("when") or ""

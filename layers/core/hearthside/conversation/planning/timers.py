@@ -20,8 +20,8 @@ _LONGEST_NAME = 3
 
 
 def start_timer(said: Said) -> Step:
-    turn, when = said.turn, said.span("when")
-    if minutes := read_minutes(when or said.whole, turn.locale.language):
+    turn, when, language = said.turn, said.span("when"), said.turn.locale.language
+    if minutes := read_minutes(when or "", language) or read_minutes(said.whole, language):
         when = turn.say("conversation.in_minutes", minutes=minutes)
     if what := said.span("what") or _what_it_is_for(said):
         name = turn.say("conversation.timer_for", what=what)

@@ -12,6 +12,8 @@ Meals = Mapping[Meal, time]
 
 # What "before" and "after" mean when no length is said. The time that results is read back.
 NEAR_MINUTES = 30
+# A later hour may be that of the morning's tea.
+_TEATIME = range(2, 7)
 _TIED = (
     r"(?:(?:in )?(?:(?P<hours>\d\d?) hour )?(?:(?:and )?(?P<minutes>\d{1,3}) minute )?(?P<way>before|after) "
     rf"|(?P<with>at ))?(?:_ )?(?P<meal>{MEAL})"
@@ -24,6 +26,8 @@ def meal_time(meal: str, symbols: str) -> time:
     clocks, _ = read_clocks(Symbols(f"{meal} {symbols}"))
     if len(clocks) != 1:
         raise Unclear("meal", meal=meal)
+    if meal == "tea" and not clocks[0].settled and clocks[0].hour in _TEATIME:
+        return clocks[0].within("pm").time
     if not clocks[0].settled:
         raise Unclear("half_of_day", at=clocks[0].time)
     return clocks[0].time
