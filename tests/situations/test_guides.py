@@ -31,7 +31,7 @@ def test_every_emergency_has_a_guide_and_every_source_is_listed():
     cited = {source for guide in GUIDES.values() for source in guide.sources}
     assert cited == read_data("situations/guides")["sources"].keys()
     worded = {key.split(".")[1] for key in sentences("en") if key.startswith("guides.")}
-    assert worded - GUIDES.keys() == {"nothing_open", "status", "doubt", "gave"}
+    assert worded - GUIDES.keys() == {"nothing_open", "status", "called", "doubt", "gave"}
 
 
 @pytest.mark.parametrize("tool", ["check_situation", "share_moment"])
@@ -69,7 +69,7 @@ def test_someone_who_wants_the_address_is_told_not_to_give_it(world):
             "office that issued",
             "freeze",
         ),
-        ("i already got one on my break but i didnt send her the numbers", "Good", "freeze"),
+        ("i already got one on my break but i didnt send her the numbers", "All right", "freeze"),
     ],
 )
 def test_only_what_was_really_given_gets_recovery_steps(world, words, said, unsaid):

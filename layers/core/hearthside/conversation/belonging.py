@@ -3,9 +3,12 @@
 from datetime import timedelta
 
 from hearthside import answers as general
+from hearthside.companion.smalltalk import asks
 from hearthside.conversation.planning import sureness
 from hearthside.conversation.planning.answering import ANSWERS
 from hearthside.conversation.planning.steps import Said
+from hearthside.language.grades import Grade, higher
+from hearthside.language.grading import doubt_about
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import Act
 from hearthside.situations import following, guides
@@ -26,6 +29,10 @@ _IN_CONTEXT: tuple[Act, ...] = (
     "recall_remedy",
     "no_label",
 )
+# Hearthside only ever declines these, so a possible follow-up is the better guess.
+_DECLINED: tuple[Act, ...] = ("weather", "media", "unserved")
+_MAY_FOLLOW = 0.3
+_OF_OTHER_PEOPLE = ("abuse", "followed", "break_in", "help")
 # General answers on these subjects give way to the guide of an emergency.
 _CARE = ("first_aid.", "medicines.")
 
@@ -45,6 +52,7 @@ def stands_alone(turn: Turn, situation: Situation, within: Reading, alone: Readi
     same_doubt |= (
         situation.about == "scam" and within.grade.level == "green" and within.chance("should_i") >= PLAINLY
     )
+    same_doubt |= _is_explained(within, grade)
     if grade.doubt and not (same_doubt and act):
         return True
     if grade.level != "green" and not grade.doubt and alone.act == "report" and act != "already_did":
@@ -62,9 +70,27 @@ def stands_alone(turn: Turn, situation: Situation, within: Reading, alone: Readi
         (has_lapsed(turn, situation) or over)
         and alone.chance(*FOLLOW_UPS) < LIKELY
         and not in_context(within)
+        and not _only_seems_unserved(within, alone)
         and not (alone.act == "report" and act and within.chance(act) >= PLAINLY)
         and not (act == "already_did" or (act == "worse" and grade.level != "green") or alone.act == "yes")
     )
+
+
+def _is_explained(within: Reading, alone: Grade) -> bool:
+    """By itself, "he has a yellow vest" hints at a stalker, and "my hands are shaking" at an illness."""
+    if within.grade.level != "green" or within.chance(*FOLLOW_UPS) < SURE:
+        return False
+    upset = alone.doubt != "self_harm" and within.chance("feeling") >= PLAINLY
+    return upset or alone.doubt in _OF_OTHER_PEOPLE
+
+
+def graded_by_itself(turn: Turn, within: Reading, alone: Reading) -> Grade:
+    """If only the reading out of context is sure that someone is a danger, that is worth a question."""
+    grade = alone.grade
+    guessed = grade.urgent and grade.by == "model" and grade.category in _OF_OTHER_PEOPLE
+    if guessed and not within.grade.urgent and within.chance("feeling") >= LIKELY:
+        return higher(turn.floor, doubt_about(grade.category, grade.signs))
+    return grade
 
 
 def has_lapsed(turn: Turn, situation: Situation) -> bool:
@@ -98,7 +124,15 @@ def is_request(said: Said) -> bool:
     return said.reading.act not in _NO_REQUEST and sureness(said) >= SURE
 
 
+def _only_seems_unserved(within: Reading, alone: Reading) -> bool:
+    remarks = within.open == "emergency" and alone.act == "weather" and not asks(alone)
+    may_follow = remarks or within.chance(*FOLLOW_UPS) >= _MAY_FOLLOW
+    return alone.act in _DECLINED and may_follow and not in_context(within)
+
+
 def asks_for_something(said: Said, within: Reading, alone: Reading) -> bool:
+    if _only_seems_unserved(within, alone) and within.act in (*_DECLINED, *_NO_REQUEST):
+        return False
     if in_context(within) or is_request(Said(said.turn, within)) or plainly_no_follow_up(within):
         return True
     others = [alone] if said.reading.open == "yesno" else [alone, said.reading]

@@ -23,6 +23,9 @@ from hearthside.situations.doubts import Doubt
 from hearthside.situations.following import FOLLOW_UPS
 from hearthside.situations.records import open_situation
 
+# Feeling well means nothing after these, so their guides never ask "Is everyone okay now?".
+_NOT_ASKED_IF_OKAY = ("self_harm", "abuse", "poison")
+
 
 def answer_about_danger(said: Said, call: Call) -> Reply | None:
     """An answer to "Are you okay?", or to the one question that a doubt gets."""
@@ -45,7 +48,7 @@ def _okay_or_not(said: Said, heard: Heard) -> Reply | None:
     reading_back = turn.host.holds_ticket or open_questions.code_of(turn.unit, turn.grant) == "yesno"
     if reading_back and not counting and consent_in(said.reading) is not None:
         return None
-    invited = situation and situation.last == "unclear" and situation.category != "self_harm"
+    invited = situation and situation.last == "unclear" and situation.category not in _NOT_ASKED_IF_OKAY
     asked = bool(counting or invited) and not reading_back
     okay = answers.plainly_okay(heard.text, asked=asked)
     if okay is not None:
@@ -53,7 +56,10 @@ def _okay_or_not(said: Said, heard: Heard) -> Reply | None:
     elif asked and counting:
         okay = answers.okay_in(heard.read("okay"))
     elif asked:
-        okay = answers.okay_in(heard.read("okay")) or None
+        # Nobody else knows of this emergency yet, so the model's word alone does not end it.
+        words = words_of(heard.text)
+        in_words = holds("plain_yes", words[:1]) or holds("okay", words)
+        okay = (in_words and answers.okay_in(heard.read("okay"))) or None
     elif incidents and not counting and not (situation and situation.grade.urgent):
         # An alert can outlast the talk about it. This only offers to stop it.
         okay = _says_so_unasked(heard) or None
@@ -88,13 +94,23 @@ def _plain_answer(text: str, doubt: Doubt) -> bool | None:
     return is_only("it_is_me", sentences_of(text)[0]) or bare_answer(text)
 
 
+def _answer_heard(said: Said, heard: Heard, doubt: Doubt) -> bool | None:
+    """Beside a question the model hears a yes or a no in most things, even "okay, message Jordan"."""
+    reading, words = said.reading, words_of(said.reading.text)
+    if max(reading.chance("yes"), reading.chance("no")) < SURE:
+        return None
+    if reading.act == "yes":
+        return True if holds("plain_yes", words) or not is_request(Said(said.turn, heard.read())) else None
+    return False if doubt.category != "followed" or holds("refusal", words) or holds("okay", words) else None
+
+
 def _settle(said: Said, call: Call, heard: Heard, doubt: Doubt) -> Reply | None:
     turn, reading = said.turn, said.reading
     answer = _plain_answer(reading.text, doubt)
     if answer is not None:
         turn.grade = turn.floor
-    elif max(reading.chance("yes"), reading.chance("no")) >= SURE:
-        answer = reading.act == "yes"
+    else:
+        answer = _answer_heard(said, heard, doubt)
     # Only "yes" to "just your usual dose?" is the good news.
     in_danger = None if answer is None else answer != (doubt.question == "usual")
     if in_danger is None and reading.act in ("repeat", "slower", "simpler"):
@@ -143,5 +159,9 @@ def passes_over_the_offer(said: Said, call: Call) -> bool:
     if holds("opened_link", words_of(said.reading.text)) and consent_in(said.reading) is not True:
         return True
     answered = consent_in(said.reading) is True or bare_answer(said.reading.text) is not None
-    about_it = call.heard.read(situation.about).chance(*FOLLOW_UPS) - said.reading.chance("thanks")
+    within, words = call.heard.read(situation.about), words_of(said.reading.text)
+    if within.chance("did_step") >= PLAINLY and not holds("plain_yes", words) and len(words) > 2:
+        # "Okay, we're outside" answers the advice, and not the question that followed it.
+        return True
+    about_it = within.chance(*FOLLOW_UPS) - said.reading.chance("thanks")
     return not answered and about_it >= LIKELY

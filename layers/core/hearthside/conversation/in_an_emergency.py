@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from hearthside import answers as general
 from hearthside.base.replies import Reply
+from hearthside.companion.smalltalk import asks
 from hearthside.conversation.belonging import (
     LIKELY,
     PLAINLY,
@@ -37,13 +38,15 @@ from hearthside.language.second_person import Reader
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, length_at
 from hearthside.situations import danger, emergency, following, guides, own_messages, particulars
-from hearthside.situations.records import Situation, under_way
+from hearthside.situations.records import Situation, open_situation, under_way
 from hearthside.turns import Turn
 
 # For this long after an emergency was last spoken of, even small talk is taken to be about it.
 _ALL_ABOUT_IT = timedelta(minutes=20)
 # In an emergency the dispatcher answers these, and no general advice may.
 _FOR_THE_DISPATCHER: tuple[Act, ...] = ("ask_safety", "dose_advice")
+_NOTHING_TO_FLEE = ("medical", "fall", "choking", "poison", "help")
+_A_HINT_OF_WORSE = 0.3
 _CLOCK: tuple[Act, ...] = ("ask_date", "ask_time")
 
 
@@ -99,7 +102,7 @@ def follow_emergency(
     seems_well = situation.category == "poison" and not counting and act in ("im_okay", "better")
     if seems_well:
         return answer_within(turn, situation, within, "better")
-    if not (counting and grade.urgent) and (ended := _ended(turn, within, act, counting=counting)):
+    if not (counting and grade.urgent) and (ended := _ended(turn, situation, within, act, counting=counting)):
         return as_okay_answer(ended, True)
     if not counting:
         return _while_they_wait(said, situation, within, alone, act)
@@ -113,7 +116,12 @@ def asked_while_alarming(said: Said, situation: Situation, within: Reading) -> R
     """ "He gasped, is he breathing?" alarms by itself, but needs its own answer and not the first advice."""
     turn, grade = said.turn, said.turn.grade
     # To the model, a rescuer's "how much longer must I keep going?" sounds like despair.
-    guesses = ("medical", "choking", *(["self_harm"] if SOMEONE_ELSE in situation.signs else []))
+    # So does "am I going to die?".
+    only_afraid = SOMEONE_ELSE in situation.signs or (
+        (asks(within) or holds("asking_about_myself", words_of(within.text)))
+        and particulars.find(situation.guide, within) == "in_emergencies.will_they_die"
+    )
+    guesses = ("medical", "choking", *(["self_harm"] if only_afraid else []))
     if not situation.grade.urgent or situation.private or grade.by != "model":
         return None
     counting = any(incident.awaits_answer for incident in under_way(turn.unit, turn.maybe, turn.grant))
@@ -178,7 +186,11 @@ def _weigh_news(turn: Turn, situation: Situation, within: Reading, alone: Readin
         return act
     if alone.grade.urgent and alone.chance("report") >= LIKELY:
         turn.grade = higher(turn.grade, alone.grade)
-    alarming = alone.grade.urgent or alone.grade.doubt or turn.grade.doubt
+    # By itself, "she said keep pressing" raises a doubt that the emergency explains.
+    explained = (
+        act == "did_step" and turn.grade.level == "green" and within.chance("worse") < _A_HINT_OF_WORSE
+    )
+    alarming = alone.grade.urgent or (alone.grade.doubt and not explained) or turn.grade.doubt
     return "worse" if alarming and not situation.private else act
 
 
@@ -191,7 +203,9 @@ def _while_they_wait(
     if turn.grade.urgent and turn.grade.by == "rule" and act in (None, "worse"):
         return None
     by_mouth = alone.all("med") or holds("taking_or_giving", words_of(alone.text))
-    if alone.act == "ask_safety" and not by_mouth and general_answer(situation, within, alone):
+    # In a gas leak, "can I run in for her blanket?" is no question about blankets.
+    may_be_general = situation.category in _NOTHING_TO_FLEE and not by_mouth
+    if alone.act == "ask_safety" and may_be_general and general_answer(situation, within, alone):
         caution = following.sentence(situation, turn.locale, "ask_them_first")
         return following.reply_in(turn, situation, general.reply(turn.locale, alone).speech, caution)
     if {within.act, alone.act} & {*_FOR_THE_DISPATCHER} and not act:
@@ -211,6 +225,16 @@ def _while_they_wait(
     return answer_within(turn, situation, within, act)
 
 
+def instead_of_talk(turn: Turn) -> Reply | None:
+    """Words that seemed to be a request, and turned out to be none, get no small talk in an emergency."""
+    situation = open_situation(turn)
+    if not (situation and situation.grade.urgent and turn.reading) or turn.host.plans:
+        return None
+    if turn.unit.now - situation.touched >= _ALL_ABOUT_IT:
+        return None
+    return following.answer(turn, situation, turn.reading, None)
+
+
 def _is_more_of_the_same(turn: Turn, situation: Situation) -> bool:
     """Someone whose family are being alerted to a fall is not asked "Are you okay?" over a sore hip."""
     no_other_first_aid = turn.grade.category == "medical" == guides.narrowed("medical", turn.words)
@@ -223,9 +247,15 @@ def _is_more_of_the_same(turn: Turn, situation: Situation) -> bool:
     )
 
 
-def _ended(turn: Turn, within: Reading, act: Act | None, *, counting: bool) -> Reply | None:
+def _ended(
+    turn: Turn, situation: Situation, within: Reading, act: Act | None, *, counting: bool
+) -> Reply | None:
     is_out = bool(danger.names_told(turn))
-    okay = _says_they_are_okay(within, act, counting=counting, is_out=is_out)
+    # A fire can be out or a prowler gone, but only the person can say that they are well.
+    passed = is_out and not counting and act == "over" and situation.category not in _NOTHING_TO_FLEE
+    okay = (passed and not situation.private) or _says_they_are_okay(
+        within, act, counting=counting, is_out=is_out
+    )
     return emergency.answer_okay(turn, True) if okay else None
 
 

@@ -11,6 +11,7 @@ from hearthside.conversation.belonging import (
     POSSIBLE,
     SURE,
     asks_for_something,
+    graded_by_itself,
     has_lapsed,
     in_context,
     is_other_talk,
@@ -19,7 +20,7 @@ from hearthside.conversation.belonging import (
     stands_alone,
 )
 from hearthside.conversation.calls import Call
-from hearthside.conversation.help_arriving import help_has_come
+from hearthside.conversation.help_arriving import help_has_come, help_may_be_at_the_door, help_was_called
 from hearthside.conversation.in_an_emergency import asked_while_alarming, fetch_someone, follow_emergency
 from hearthside.conversation.planning import PLANNERS
 from hearthside.conversation.planning.steps import Said, Step, calling
@@ -58,7 +59,9 @@ def follow_up(said: Said, call: Call) -> Reply | Step | None:
         return reply
     within, alone = heard.read(situation.about), heard.read()
     found = (
-        help_has_come(said, situation, within, alone)
+        help_has_come(said, situation, within)
+        or help_was_called(said, situation, within)
+        or help_may_be_at_the_door(said, situation)
         or _late_yes(said, situation, within, alone)
         or _handed_over(said, situation, within, alone)
         or _asked_in_particular(said, situation, within, alone)
@@ -67,7 +70,7 @@ def follow_up(said: Said, call: Call) -> Reply | Step | None:
         or _more_of_the_scam(said, situation, within, alone)
     )
     if not found and not situation.grade.urgent and stands_alone(turn, situation, within, alone):
-        return _by_itself(said, call, alone)
+        return _by_itself(said, call, alone, graded_by_itself(turn, within, alone))
     follow = follow_emergency if situation.grade.urgent else _in_other_trouble
     found = found or _parting(said, situation, within, alone) or follow(said, situation, within, alone)
     if isinstance(found, Reply):
@@ -98,10 +101,10 @@ def _calls_for_someone(turn: Turn, alone: Reading) -> Reply | None:
     return reply
 
 
-def _by_itself(said: Said, call: Call, alone: Reading) -> Step | None:
+def _by_itself(said: Said, call: Call, alone: Reading, by_itself: Grade) -> Step | None:
     turn = said.turn
     said.reading = turn.reading = alone
-    turn.grade = higher(alone.grade, turn.grade if turn.grade.urgent or turn.grade.doubt else call.beside)
+    turn.grade = higher(by_itself, turn.grade if turn.grade.urgent or turn.grade.doubt else call.beside)
     if turn.grade.level == "green" and general.find(alone) and not is_request_for_a_tool(alone):
         return Step(reply=general.reply(turn.locale, alone))
     if turn.grade.level == "green" and alone.acts and alone.chance(alone.act) < _HALF_UNDERSTOOD:
@@ -116,7 +119,7 @@ def _late_yes(said: Said, situation: Situation, within: Reading, alone: Reading)
     turn = said.turn
     # So few words sound like a call for help, but have no room to tell of any danger.
     words = words_of(within.text)
-    terse = len(words) <= _YES_AND_A_NAME and holds("plain_yes", words[:1])
+    terse = len(words) <= _YES_AND_A_NAME and (holds("plain_yes", words[:1]) or holds("fetching", words[:1]))
     grades = [grade for grade in (turn.grade, alone.grade) if grade.level != "green"]
     if not all(
         terse and grade.by == "model" and (grade.doubt or grade.category == "help") for grade in grades
@@ -188,10 +191,13 @@ def _more_of_the_scam(said: Said, situation: Situation, within: Reading, alone: 
     turn = said.turn
     if situation.about != "scam" or turn.source != "said" or turn.grade.urgent or alone.grade.urgent:
         return None
-    if situation.eased or has_lapsed(turn, situation) or asks_for_something(said, within, alone):
+    at_the_door = holds("about_door", words_of(within.text)) and situation.guide not in ("doorstep", "lost")
+    # With nothing open, "he's coming at five" sounds like a reminder.
+    asks = asks_for_something(said, within, within if at_the_door else alone)
+    if situation.eased or has_lapsed(turn, situation) or asks:
         return None
     act = following.asked_in(within)
-    if holds("about_door", words_of(within.text)) and situation.guide not in ("doorstep", "lost"):
+    if at_the_door:
         coming = act in (None, "worse", "should_i", "what_next", "already_did") and not is_other_talk(
             within, alone
         )

@@ -19,6 +19,7 @@ _DENIED_BY: dict[Category, tuple[str, ...]] = {
     "fall": ("no_fall", "nobody_is_hurt"),
     "medical": ("nobody_is_hurt", "nobody_is_ill"),
     "choking": ("no_choking", "nobody_is_hurt"),
+    "poison": ("not_swallowed",),
     "missing": ("nobody_is_missing",),
     "weapon": ("nobody_is_hurt",),
     "help": ("nobody_is_hurt",),

@@ -1,16 +1,20 @@
 """The model knows only what kind of question is open. What the question really was can change a grade."""
 
+from dataclasses import replace
+
 from hearthside.companion.smalltalk import asks
 from hearthside.conversation import open_questions
-from hearthside.conversation.belonging import PLAINLY
+from hearthside.conversation.belonging import PLAINLY, SURE
 from hearthside.conversation.planning.orders import orders_it
 from hearthside.conversation.planning.steps import Said
+from hearthside.incidents.records import trigger_of
 from hearthside.language.grades import Grade, higher
 from hearthside.language.grading import doubt_about
 from hearthside.language.reading import Heard, Reading
 from hearthside.language.scheme import Open
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, length_at, without
+from hearthside.situations.records import open_situation
 from hearthside.turns import Turn
 
 _OF_THE_BODY = ("fall", "medical", "choking", "fire", "gas")
@@ -27,6 +31,7 @@ def graded_in_place(turn: Turn, heard: Heard, reading: Reading, behind: Open) ->
         _doubt_settled(heard, reading, behind)
         or _asked_back(heard, reading)
         or _worth_only_a_question(heard, reading)
+        or _still_the_same_emergency(turn, heard, reading)
         or _hidden_by_a_yes(turn, heard, reading, behind)
         or reading.grade
     )
@@ -69,6 +74,20 @@ def _worth_only_a_question(heard: Heard, reading: Reading) -> Grade | None:
     ):
         return higher(heard.floor, doubt_about("gas"))
     return None
+
+
+def _still_the_same_emergency(turn: Turn, heard: Heard, reading: Reading) -> Grade | None:
+    """The model is not told which emergency is open. In a fire it takes "I'm in my slippers" for a fall."""
+    grade, situation = reading.grade, open_situation(turn)
+    if not (situation and situation.grade.urgent and grade.urgent and grade.by == "model"):
+        return None
+    if situation.private or trigger_of(grade) != "emergency" or grade.category in ("medical", "help"):
+        return None
+    alone = heard.read().grade
+    is_new = grade.category in (alone.category, alone.doubt)
+    if is_new and heard.read("emergency").chance("did_step") < SURE:
+        return None
+    return replace(grade, category=situation.category)
 
 
 def _hidden_by_a_yes(turn: Turn, heard: Heard, reading: Reading, behind: Open) -> Grade | None:

@@ -7,16 +7,17 @@ from hearthside.conversation import open_questions
 from hearthside.conversation.calls import Call
 from hearthside.language.scheme import Act
 from hearthside.people.grants import check_call
-from hearthside.situations import following
-from hearthside.situations.records import keep, open_situation, under_way
+from hearthside.situations import following, own_messages
+from hearthside.situations.records import Situation, keep, open_situation, under_way
 from hearthside.turns import Turn
 
+_MOST_READ_BACKS = 3
 _TOOL = "notify_trusted_contact"
 _AGAIN: tuple[Act, ...] = ("repeat", "slower", "simpler")
 
 
 def read_back(turn: Turn, call: Call, reply: Reply) -> None:
-    """End the advice with the message itself, and go on asking until there is a yes or a no."""
+    """End the advice with the message itself, and ask again if they speak of something else."""
     # A host that elicits would hold the advice back until it had the answer.
     if reply.ticket or reply.failed or turn.host.elicits or turn.source != "said" or len(turn.maybe) > 1:
         return
@@ -25,18 +26,21 @@ def read_back(turn: Turn, call: Call, reply: Reply) -> None:
         return
     if reply.facts.get("status") == "declined" and not under_way(turn.unit, turn.maybe, turn.grant):
         # A no may mean that it was never an emergency, and only they can say so.
-        situation.last = "unclear"
+        situation.last, situation.turned_down = "unclear", True
         keep(turn.unit, situation)
         reply.closing = following.sentence(situation, turn.locale, "invite")
         return
     repeats = turn.reading and turn.reading.act in _AGAIN
-    if not (offer := reply.facts.get("offer") or ((reply.urgent or repeats) and _unanswered(turn))):
+    asks_again = repeats or (reply.urgent and _is_worth_asking_again(turn, situation))
+    if not (offer := reply.facts.get("offer") or (asks_again and _unanswered(turn))):
         return
     try:
         check_call(turn.grant, _TOOL, offer, unit=turn.unit, people=turn.maybe)
         asked = call.others[_TOOL].run(turn, **offer)
     except Refusal:
         return
+    situation.read_backs = 1 if "offer" in reply.facts else situation.read_backs + 1
+    keep(turn.unit, situation)
     to = asked.facts["to"]
     question = turn.say("risk.send", contact=to, text=offer["message"])
     # A repeat of the last reply already ends with the question.
@@ -52,6 +56,12 @@ def read_back(turn: Turn, call: Call, reply: Reply) -> None:
         {"label": turn.say("risk.tell", contact=to), "answer": True},
         {"label": turn.say("common.no"), "answer": False},
     ]
+
+
+def _is_worth_asking_again(turn: Turn, situation: Situation) -> bool:
+    """A question that ends every reply buries the advice, and in time takes a stray "okay" for its yes."""
+    others_know = situation.called or situation.turned_down or own_messages.sent(turn)
+    return not others_know and situation.read_backs < _MOST_READ_BACKS
 
 
 def _unanswered(turn: Turn) -> dict[str, str] | None:

@@ -31,6 +31,7 @@ from hearthside.conversation.afterwards import leave_behind
 from hearthside.conversation.calls import FAULT, Call, Tool, checked_arguments, texts, words_in
 from hearthside.conversation.confirming import bind, refused
 from hearthside.conversation.context import read_in_context
+from hearthside.conversation.in_an_emergency import instead_of_talk
 from hearthside.conversation.open_questions import showing
 from hearthside.conversation.planning import plan, telling_on
 from hearthside.conversation.planning.answering import QUESTIONS, answer_to
@@ -375,7 +376,7 @@ def _after_a_warning(turn: Turn, done: Reply) -> Reply:
 
 def talk(turn: Turn) -> Reply:
     if turn.grade.level == "green":
-        return moments.share(turn)
+        return instead_of_talk(turn) or moments.share(turn)
     warning = danger.respond(turn)
     if turn.grade.level == "yellow" and turn.reading and turn.reading.states & {"lonely", "low", "anxious"}:
         warning.speech = spoken(turn.say("talk.sorry"), warning.speech)

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from hearthside.base.cards import Card, lines
 from hearthside.base.replies import Reply, spoken
+from hearthside.companion.smalltalk import asks
 from hearthside.incidents import answers, asking
 from hearthside.incidents.records import trigger_of
 from hearthside.language.grades import SOMEONE_ELSE
-from hearthside.language.reading import Reading
+from hearthside.language.reading import Reading, hear
 from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, without
@@ -27,7 +28,7 @@ _ALIKE: tuple[tuple[Act, ...], ...] = (
 )  # fmt: skip
 FOLLOW_UPS: tuple[Act, ...] = tuple(act for group in _ALIKE for act in group)
 _UNDERSTOOD = 0.3
-_SURELY_OVER = 0.6
+_SURELY_OVER, _PLAINLY = 0.6, 0.85
 # These would reassure, so a reading that only the open situation suggests must be surer.
 _REASSURING: tuple[Act, ...] = ("did_step", "better", "over", "im_okay")
 _SURELY_GOOD_NEWS, _HINTED = 0.7, 0.15
@@ -48,6 +49,11 @@ def asked_in(reading: Reading) -> Act | None:
     if reading.chance(*group) < _UNDERSTOOD:
         return None
     act = max(group, key=reading.chance)
+    if act in _REASSURING and holds("still_going", words_of(reading.text)):
+        return "worse"
+    if act == "over" and reading.open == "emergency" and reading.chance("over", "im_okay") < _PLAINLY:
+        # Taken for over, an emergency gives way to small talk.
+        return "better"
     if act == "already_did":
         return _if_really_given(reading.text)
     return (
@@ -78,6 +84,8 @@ def asked_in_both(within: Reading, alone: Reading) -> Act | None:
 
 def sentence(situation: Situation, locale: Locale, name: str) -> str | None:
     key = guides.key_of(situation.guide, name)
+    if key and situation.called:
+        key = guides.once_called(key, name)
     return _say(situation, locale, key) if key else None
 
 
@@ -125,15 +133,23 @@ def answer(turn: Turn, situation: Situation, reading: Reading, act: Act | None) 
     if act == "what_next" and guides.narrowed("medical", reading.text) == situation.guide:
         first_aid = None
     act = "worse" if first_aid else act
-    _pass_on_if_worse(turn, situation, act)
+    _pass_on_if_worse(turn, situation, reading, act)
     name = particulars.sentence_for(situation, reading, act)
     gave_more = act == "already_did" and situation.gave != gave_before
-    found = None if gave_more or act in _SETTLED_BY_ACT else particulars.find(situation.guide, reading)
+    found = (
+        None
+        if gave_more or _needs_no_particular(reading, act)
+        else particulars.find(situation.guide, reading)
+    )
     # "Give nothing before they say so" must not come before the answer about an inhaler or naloxone.
     name = None if found and name in ("by_mouth", "first") else name
     # Bad news still gets its own answer first.
     name = name or ("worse" if found and act == "worse" and turn.grade.urgent else None)
-    parts = [name and sentence(situation, turn.locale, name), found and _say(situation, turn.locale, found)]
+    particular = found and _say(situation, turn.locale, found)
+    # Whoever asks what to say needs the words, whatever else they asked.
+    wants_words = act == "what_to_say" and not name and reading.chance(act) >= _PLAINLY
+    name = "say" if wants_words and particular and '"' not in particular else name
+    parts = [name and sentence(situation, turn.locale, name), particular]
     act = act or ("should_i" if found else None)
     parts = parts if name or found else list(_parts(turn, situation, act))
     parts = [*parts, first_aid and _say(situation, turn.locale, first_aid)]
@@ -153,10 +169,19 @@ def answer(turn: Turn, situation: Situation, reading: Reading, act: Act | None) 
         and not danger.must_name_nobody(turn, situation.grade)
     )
     worsens = act == "worse" and situation.about in ("emergency", "scam") and not situation.private
+    worsens = worsens and not (
+        situation.about == "emergency" and (situation.turned_down or own_messages.sent(turn))
+    )
     if (act in ("cannot", "anyone_coming") or worsens) and not name and alone and may_offer:
         danger.offer_someone(turn, reply, situation.grade, situation.guide, situation.accused)
         word_the_offer(reply, situation, turn.locale)
     return reply
+
+
+def _needs_no_particular(reading: Reading, act: Act | None) -> bool:
+    """Someone who says that they have wiped the mouth out must not be told to wipe it out."""
+    only_tells = act in ("did_step", "better") and reading.chance("did_step", "better") >= _PLAINLY
+    return act in _SETTLED_BY_ACT or (only_tells and not asks(reading))
 
 
 def _ask_for_more(turn: Turn, situation: Situation, reply: Reply) -> None:
@@ -168,13 +193,16 @@ def _ask_for_more(turn: Turn, situation: Situation, reply: Reply) -> None:
         reply.card["sections"].insert(0, {"style": "steps", "lines": lines(*steps)})
 
 
-def _pass_on_if_worse(turn: Turn, situation: Situation, act: Act | None) -> None:
+def _pass_on_if_worse(turn: Turn, situation: Situation, reading: Reading, act: Act | None) -> None:
     """Only the alert that this trouble raised hears of it, so that nothing private reaches another plan."""
     plan = trigger_of(situation.grade)
     if act != "worse" or situation.about != "emergency" or trigger_of(turn.grade) not in ("emergency", plan):
         return
+    # The model hears "worse" in any news, so family are alarmed only by words that tell of some harm.
+    grades = (turn.grade, hear(reading.text).read().grade)
+    harm = any(each.urgent or each.doubt or each.category == "today" for each in grades)
     for incident in under_way(turn.unit, turn.maybe, turn.grant):
-        if incident.trigger == plan:
+        if incident.trigger == plan and (harm or holds("getting_worse", words_of(reading.text))):
             answers.got_worse(turn.unit, incident)
 
 
@@ -251,7 +279,9 @@ def _lest_they_forget(turn: Turn, situation: Situation, act: Act) -> str | None:
         return sentence(situation, turn.locale, "signs")
     if situation.about == "emergency" and act in ("better", "over", "im_okay"):
         is_out = any(not incident.awaits_answer for incident in under_way(turn.unit, turn.maybe, turn.grant))
-        return turn.say("guides.status.still_on") if is_out else None
+        # Mere news, such as "she's crying now", is no cue to stop the alert.
+        may_want_to = act != "better" or (turn.reading and turn.reading.chance("im_okay", "over") >= _HINTED)
+        return turn.say("guides.status.still_on") if is_out and may_want_to else None
     if act == "why" and "scam" in guides.lineage(situation.guide):
         # "How do I know that it isn't her?" is a why, and wants a way to check.
         return sentence(situation, turn.locale, "second")

@@ -68,6 +68,13 @@ def key_of(name: str, sentence: str) -> str | None:
     return None
 
 
+def once_called(key: str, sentence: str) -> str:
+    """The key to use in its place for someone who has called already. A guide's own first aid stands."""
+    other = f"guides.called.{sentence}"
+    says_to_call = key.split(".")[1] in ("emergency", "poison") or sentence == "lead"
+    return other if says_to_call and other in sentences("en") else key
+
+
 def steps_of(name: str) -> list[str]:
     most = next((GUIDES[each].steps for each in lineage(name) if GUIDES[each].steps is not None), None)
     return [key for step in _STEPS[:most] if (key := key_of(name, step))]

@@ -68,6 +68,7 @@ def _carry_over(older: Situation, fresh: Situation) -> None:
     vaguer = fresh.guide in ("help", "scam", "pressure", "unease", "today", older.category) or fresh.eased
     if vaguer or fresh.guide == older.guide:
         fresh.guide, fresh.category, fresh.said = older.guide, older.category, older.said
+        fresh.called, fresh.turned_down = older.called, older.turned_down
         fresh.gave = list(dict.fromkeys([*fresh.gave, *older.gave]))
         fresh.level = "red" if "red" in (older.level, fresh.level) else "yellow"
     fresh.signs = list(dict.fromkeys([*older.signs, *fresh.signs]))

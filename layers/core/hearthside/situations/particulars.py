@@ -89,6 +89,7 @@ def sentence_for(situation: Situation, reading: Reading, act: Act | None) -> str
         "toilet": holds("about_toilet", words) and act in (None, "feeling", "worse", "should_i"),
         "sleepy": of_the_body
         and holds("about_sleep", words)
+        and SOMEONE_ELSE not in situation.signs
         and act in (None, "feeling", "worse", "should_i"),
         "say_to_bank": reading.chance("what_to_say") >= _MAY_ASK
         and situation.gave

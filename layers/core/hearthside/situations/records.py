@@ -56,6 +56,11 @@ class Situation(Record):
     opened: AwareDatetime
     touched: AwareDatetime
     alerted: bool = False
+    # They have said that the emergency line was called.
+    called: bool = False
+    # How often the message for help has been read back since it was offered, and whether it got a no.
+    read_backs: int = 0
+    turned_down: bool = False
     # It seems to be over. Questions about it are still answered for a while, but nothing else is claimed.
     eased: bool = False
     # Only the model took it for an emergency.
