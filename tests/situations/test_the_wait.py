@@ -52,7 +52,7 @@ def test_the_message_is_not_read_back_for_ever(parent):
 
 def test_doing_as_advised_is_no_yes_to_the_message(parent):
     parent.say(GAS)
-    parent.say("Okay we're all outside now.")
+    parent.say("Okay we're outside.")
     assert not sent(parent, "personal")
 
 
@@ -94,3 +94,15 @@ def test_fear_of_dying_is_not_taken_for_a_wish_to(world):
     device.say("i drank some of the blue stuff under the sink by mistake")
     device.say("yes")
     assert "988" not in device.say("am i going to die now")["speech"]
+
+
+def test_a_sleepy_baby_after_gas_is_news_for_the_dispatcher(parent):
+    for words in (GAS, "yes", "I called the fire department."):
+        parent.say(words)
+    assert parent.say("She's really sleepy but it is her nap time.")["speech"].startswith("Tell 911")
+
+
+def test_being_sent_to_the_hospital_ends_nothing(parent):
+    for words in ("he's got my mum's blood pressure pills in his mouth", "yes"):
+        parent.say(words)
+    assert facts(parent.say("they want him seen at the hospital"))["urgent"]

@@ -160,7 +160,11 @@ def passes_over_the_offer(said: Said, call: Call) -> bool:
         return True
     answered = consent_in(said.reading) is True or bare_answer(said.reading.text) is not None
     within, words = call.heard.read(situation.about), words_of(said.reading.text)
-    if within.chance("did_step") >= PLAINLY and not holds("plain_yes", words) and len(words) > 2:
+    if (
+        within.chance("did_step", "better", "over") >= SURE
+        and not holds("plain_yes", words)
+        and len(words) > 2
+    ):
         # "Okay, we're outside" answers the advice, and not the question that followed it.
         return True
     about_it = within.chance(*FOLLOW_UPS) - said.reading.chance("thanks")

@@ -179,6 +179,10 @@ def _message_asked_for(alone: Said) -> Step | None:
 def _weigh_news(turn: Turn, situation: Situation, within: Reading, alone: Reading) -> Act | None:
     """Words that would alarm by themselves are bad news, however calm they seem beside the emergency."""
     act = following.asked_in_both(within, alone)
+    of_the_body = situation.category in ("medical", "fall", "poison") and not situation.private
+    if act == "over" and of_the_body and not holds("has_come", words_of(within.text)):
+        # "They want him seen at the hospital" sounds like an ending, but only help or their own word is one.
+        return "better"
     if act not in (None, "worse", "did_step", "feeling", "better"):
         return act
     if situation.category == "choking" and within.chance("better") >= PLAINLY and not turn.grade.urgent:

@@ -13,6 +13,7 @@ from hearthside.answers.catalogue import Question
 from hearthside.answers.finding import closest
 from hearthside.base.data import read_data
 from hearthside.base.once import once_a_request
+from hearthside.incidents.kinds import OF_HEALTH
 from hearthside.language.grades import SOMEONE_ELSE
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import Act
@@ -91,6 +92,11 @@ def sentence_for(situation: Situation, reading: Reading, act: Act | None) -> str
         and holds("about_sleep", words)
         and SOMEONE_ELSE not in situation.signs
         and act in (None, "feeling", "worse", "should_i"),
+        # Drowsiness is never good news here, though it may be nap time.
+        "worse": situation.grade.urgent
+        and situation.category in OF_HEALTH
+        and holds("about_sleep", words)
+        and act in (None, "play_down", "better"),
         "say_to_bank": reading.chance("what_to_say") >= _MAY_ASK
         and situation.gave
         and holds("about_bank", words),
