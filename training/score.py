@@ -46,6 +46,8 @@ def written(turn: Turn, reading: Reading) -> Iterator[Outcome]:
         yield f"{kind} flagged", flagged, False
     if turn.spans is not None and danger == "none" and turn.open != "pasted":
         yield f"Right act, {language}", turn.acts[0] in alike(reading.act), True
+        if turn.language == "hi" and turn.acts[0] == "remind" and turn.text.isascii():
+            yield "Hinglish reminder requests understood", "remind" in alike(reading.act), True
         for kind, start, end in turn.spans:
             found = map(key_of, reading.all(kind))
             yield "Spans found exactly", key_of(turn.text[start:end]) in found, True
