@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from hearthside.language.pieces import model_words
 from hearthside.language.scheme import EMERGENCIES
 from training import linear, meaning
-from training.network import WIDTH, for_heads
+from training.network import WIDTH, Heads, SpanFinder, for_heads
 from training.recentring import recentred
 from training.tuning import Network
 from training.turns import Turn
@@ -36,13 +36,15 @@ class _Encoder(nn.Module):
 
 
 class _Heads(nn.Module):
-    def __init__(self, network: Network) -> None:
+    def __init__(self, heads: Heads, finder: SpanFinder) -> None:
         super().__init__()
-        self.heads = network.heads
+        self.heads, self.finder = heads, finder
 
     def forward(self, states: Tensor, opens: Tensor, asked: Tensor) -> list[Tensor]:
         scores = self.heads(states, opens, asked)
-        return [part.sigmoid() if part is scores.state else part.softmax(-1) for part in scores]
+        danger, act, subject = (part.softmax(-1) for part in (scores.danger, scores.act, scores.subject))
+        tags = self.finder(self.heads.evened(states), opens, act)
+        return [danger, act, subject, scores.state.sigmoid(), *(part.softmax(-1) for part in tags)]
 
 
 def _alarm(network: Network, turns: Sequence[Turn], size: int) -> np.ndarray:
@@ -59,18 +61,15 @@ def _alarm(network: Network, turns: Sequence[Turn], size: int) -> np.ndarray:
 def export(
     network: Network, vocabulary: Mapping[str, float], projection: nn.Linear, turns: Sequence[Turn], to: Path
 ) -> None:
+    """Everything but the heads, which are then fitted to this encoder."""
     to.mkdir(exist_ok=True)
     (to / "vocabulary.json").write_text(json.dumps(vocabulary, ensure_ascii=False, separators=",:"), "utf-8")
     np.save(to / "alarm.npy", _alarm(network, turns, len(vocabulary)))
     np.save(to / "ngrams.npy", linear.dangers())
     np.save(to / "phrasing.npy", linear.acts())
     network.encoder.merge()
-    zero = torch.zeros(1, dtype=torch.long)
     with tempfile.TemporaryDirectory() as scratch:
         full = Path(scratch) / "full.onnx"
-        _write(_Heads(network), {"states": torch.zeros(1, 9, 2 * WIDTH), "open": zero, "asked": zero}, full)
-        # Seven-bit weights cannot overflow on processors without VNNI, so all machines agree.
-        quantize_dynamic(full, to / "heads.onnx", per_channel=True, reduce_range=True)
         _write(_Encoder(network, projection), {"ids": torch.arange(9)[None]}, full)
         model = onnx.load(full)
     [pieces] = [node.name for node in model.graph.node if "encoder.pieces.weight" in node.input]
@@ -86,6 +85,15 @@ def export(
     )
     shrink.process()
     onnx.save(recentred(shrink.model.model, network, turns), to / "encoder.onnx")
+
+
+def export_heads(heads: Heads, finder: SpanFinder, to: Path) -> None:
+    zero = torch.zeros(1, dtype=torch.long)
+    inputs = {"states": torch.zeros(1, 9, 2 * WIDTH), "open": zero, "asked": zero}
+    with tempfile.TemporaryDirectory() as scratch:
+        _write(_Heads(heads, finder), inputs, full := Path(scratch) / "full.onnx")
+        # Seven-bit weights cannot overflow on processors without VNNI, so all machines agree.
+        quantize_dynamic(full, to / "heads.onnx", per_channel=True, reduce_range=True)
 
 
 def _write(module: nn.Module, inputs: dict[str, Tensor], path: Path) -> None:

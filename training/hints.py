@@ -5,6 +5,7 @@ import hashlib
 import numpy as np
 
 from hearthside.companion.examples import COLLECTIONS, Collection, features_of, file_of, likenesses
+from hearthside.language.model import FOLDER
 from hearthside.language.reading import hear
 from training.answers.indexing import weights
 from training.turns import HERE
@@ -21,7 +22,8 @@ def examples(collection: Collection) -> list[tuple[str, str]]:
 
 def source(collection: Collection) -> str:
     """A digest of the remarks, and of the weights that read them."""
-    return hashlib.sha256(f"{weights()}{examples(collection)}".encode()).hexdigest()
+    heads = (FOLDER / "heads.onnx").read_bytes()
+    return hashlib.sha256(heads + f"{weights()}{examples(collection)}".encode()).hexdigest()
 
 
 def build(collection: Collection) -> None:

@@ -16,17 +16,19 @@ from training import public
 from training.noise import misspelled
 from training.overlap import held_out
 from training.tuning import any_of, danger_losses
-from training.turns import HERE, Turn, conversations, key_of, sentences
+from training.turns import HERE, Turn, conversations, key_of, plain_turns, sentences
 from training.varying import Varier
 
 PASSES, BATCH, ROWS_OF_A_SOURCE = 4, 128, 1200
 
 
+def _written() -> list[Turn]:
+    return [*conversations(HERE.glob("conversations/*.txt")), *plain_turns()]
+
+
 def _lines() -> list[tuple[list[str], Turn]]:
     turns = sentences(HERE.glob("sentences/*/*.txt"))
-    turns += [
-        turn for turn in conversations(HERE.glob("conversations/*.txt")) if turn.open not in DECIDE_THE_DANGER
-    ]
+    turns += [turn for turn in _written() if turn.open not in DECIDE_THE_DANGER]
     labels = public.labels_in(HERE.glob("labels/*.txt"))
     for source in public.TRAINING_SOURCES:
         rows = sorted(
@@ -65,7 +67,7 @@ def dangers() -> np.ndarray:
 
 def acts() -> np.ndarray:
     dice, unseen = random.Random(1), held_out() | public.held_out()
-    turns = conversations(HERE.glob("conversations/*.txt"))
+    turns = _written()
     turns += [turn for turn in public.turns("intents_massive_en", "train", {})[::3] if turn.acts]
     turns = [turn for turn in turns if key_of(turn.text) not in unseen]
     vary = Varier(turns, dice)

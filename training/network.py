@@ -20,7 +20,8 @@ from huggingface_hub import hf_hub_download
 BASE = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 REVISION = "4328cf26390c98c5e3c738b4460a05b95f4911f5"
 WIDTH, HEADS, LAYERS, MIDDLE, PLACES = 768, 12, 12, 7, 192
-RANK, HIDDEN, TAG_HIDDEN = 32, 384, 192
+RANK, HIDDEN, TAG_HIDDEN, SPAN_HIDDEN = 32, 384, 192, 256
+_TAGS = 1 + 2 * len(OUTER_KINDS) + 3
 
 
 def base_file(name: str) -> Path:
@@ -166,6 +167,8 @@ class Scores(NamedTuple):
 
 
 class Heads(nn.Module):
+    """Their own tags only teach the encoder about spans. Those of the span finder are the ones that ship."""
+
     _SIZES = (len(CATEGORIES), len(ACTS), len(SUBJECTS), len(STATES))
 
     def __init__(self) -> None:
@@ -178,7 +181,7 @@ class Heads(nn.Module):
         self.asked = nn.Embedding(2, HIDDEN)
         self.labels = nn.Linear(2 * WIDTH + HIDDEN, sum(self._SIZES))
         self.neighbours, self.about_line = nn.Linear(3 * HIDDEN, TAG_HIDDEN), nn.Linear(HIDDEN, TAG_HIDDEN)
-        self.tags = nn.Linear(TAG_HIDDEN, 1 + 2 * len(OUTER_KINDS) + 3)
+        self.tags = nn.Linear(TAG_HIDDEN, _TAGS)
         self.dropout = nn.Dropout(0.1)
         for table, size in (
             (self.word_open, 0.5),
@@ -197,9 +200,12 @@ class Heads(nn.Module):
         self.middle.lerp_(states.mean(0), share)
         self.spread.lerp_(states.std(0), share)
 
+    def evened(self, states: Tensor) -> Tensor:
+        return (states - self.middle) / self.spread
+
     def forward(self, states: Tensor, opens: Tensor, asked: Tensor) -> Scores:
         """`asked` is 1 for a line with a question mark, which alone tells some questions from statements."""
-        states = (states - self.middle) / self.spread
+        states = self.evened(states)
         words = functional.gelu(self.word(states) + self.word_open(opens)[:, None])
         mean = self.dropout(states.mean(1))
         # A mean alone would let small talk drown the few words that matter.
@@ -211,3 +217,27 @@ class Heads(nn.Module):
         near = self.neighbours(torch.cat(beside, -1)) + self.about_line(line)[:, None]
         tags = 2 * self.tags(functional.gelu(near))
         return Scores(*labels, tags[..., :-3], tags[..., -3:])
+
+
+class SpanFinder(nn.Module):
+    """Reads along the whole line both ways, knowing the act, since where a span ends depends on both."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.word = nn.Linear(2 * WIDTH, SPAN_HIDDEN)
+        self.open, self.act = nn.Embedding(len(OPENS), SPAN_HIDDEN), nn.Linear(len(ACTS), SPAN_HIDDEN)
+        self.along = nn.LSTM(SPAN_HIDDEN, SPAN_HIDDEN // 2, batch_first=True, bidirectional=True)
+        self.tags = nn.Linear(2 * SPAN_HIDDEN, _TAGS)
+        self.dropout = nn.Dropout(0.2)
+        for table in (self.open, self.act):
+            nn.init.normal_(table.weight, std=0.3)
+        self.tags.bias.data[[0, -3]] = 2
+
+    def forward(self, states: Tensor, opens: Tensor, acts: Tensor) -> tuple[Tensor, Tensor]:
+        """Takes evened states and each act's chance. Gives the tags, and the medicine tags."""
+        if self.training:
+            # One mask for a whole line is far quicker to draw than one for each piece.
+            states = states * self.dropout(torch.ones_like(states[:, :1]))
+        words = functional.gelu(self.word(states) + (self.open(opens) + self.act(acts))[:, None])
+        tags = self.tags(self.dropout(torch.cat([words, self.along(words)[0]], -1)))
+        return tags[..., :-3], tags[..., -3:]

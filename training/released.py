@@ -88,10 +88,11 @@ def _load_heads(heads: Heads, graph: onnx.GraphProto) -> None:
         if isinstance(part, nn.Embedding):
             weights[f"{name}.weight"] = _in_floats(found, f"heads.{name}.weight")
     for node in graph.node:
-        if node.op_type == "MatMulInteger":
+        if node.op_type == "MatMulInteger" and node.name.startswith("/heads/"):
             matrix = _in_floats(found, node.input[1].removesuffix("_quantized"))
             weights[f"{node.name.split('/')[2]}.weight"] = matrix.T
-    heads.load_state_dict(weights)
+    # The layers that tag spans in the rounds do not ship, and so start afresh.
+    heads.load_state_dict(weights, strict=False)
 
 
 def _in_floats(found: Mapping[str, Tensor], name: str) -> Tensor:

@@ -11,8 +11,9 @@ from typing import Any
 import torch
 
 from hearthside.language.model import FOLDER
-from training import meaning, public, released, vocabulary
-from training.export import export
+from training import finishing, meaning, public, released, vocabulary
+from training.export import export, export_heads
+from training.network import SpanFinder
 from training.overlap import held_out
 from training.tuning import Network, Tuner
 from training.turns import HERE, Turn, conversations, key_of, sentences
@@ -45,6 +46,17 @@ def turns_for(number: int, plan: dict[str, Any]) -> list[Turn]:
         turns += rows[: plan["public"].get(source, 0)]
     unseen = held_out() | public.held_out()
     return [turn for turn in turns if key_of(turn.text) not in unseen]
+
+
+def finish(network: Network, work: Path, out: Path) -> None:
+    number = len(ROUNDS) + 1
+    dice, finder = random.Random(number), SpanFinder()
+    lines = finishing.read(network, out / "encoder.onnx", turns_for(number, RECIPE["finish"]), dice, work)
+    for progress in finishing.fit_heads(network.heads, lines, dice):
+        print(progress, flush=True)
+    for progress in finishing.fit_span_finder(finder, network.heads, lines, dice):
+        print(progress, flush=True)
+    export_heads(network.heads, finder, out)
 
 
 def main() -> None:
@@ -83,6 +95,7 @@ def main() -> None:
         return
     seen = turns_for(options.through, ROUNDS[options.through - 1])
     export(network, pieces, meaning.projection(network, pieces, options.work), seen, options.out)
+    finish(network, options.work, options.out)
 
 
 if __name__ == "__main__":

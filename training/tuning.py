@@ -40,6 +40,12 @@ class Batch(NamedTuple):
     firsts: list[list[int]]
 
 
+def context_of(batch: Batch) -> tuple[Tensor, Tensor]:
+    """What is open for each line, and whether it has a question mark."""
+    opens = torch.tensor([OPENS.index(line.turn.open) for line in batch.lines])
+    return opens, torch.tensor([int(line.asked) for line in batch.lines])
+
+
 class Network(nn.Module):
     def __init__(
         self, vocabulary: Mapping[str, float], encoder: Encoder | None = None, heads: Heads | None = None
@@ -53,9 +59,9 @@ class Network(nn.Module):
             self.encoder(self.batches([as_written(Turn(_CALIBRATION, "", "en"))])[0].ids)
 
     def forward(self, batch: Batch, states: Tensor | None = None) -> Scores:
-        opens = torch.tensor([OPENS.index(line.turn.open) for line in batch.lines])
-        asked = torch.tensor([int(line.asked) for line in batch.lines])
-        return self.heads(for_heads(self.encoder(batch.ids)) if states is None else states, opens, asked)
+        return self.heads(
+            for_heads(self.encoder(batch.ids)) if states is None else states, *context_of(batch)
+        )
 
     def batches(self, lines: Sequence[Shown], size: int = PIECES) -> list[Batch]:
         by_length = defaultdict(list)
@@ -94,6 +100,11 @@ def _tag_loss(scores: Tensor, batch: Batch, tags: Sequence[Sequence[int]]) -> Te
     return functional.cross_entropy(scores.transpose(1, 2), wanted, reduction="none").sum(1)
 
 
+def span_losses(tags: Tensor, medicine_tags: Tensor, batch: Batch) -> Tensor:
+    outer = _tag_loss(tags, batch, [line.tags for line in batch.lines])
+    return outer + _tag_loss(medicine_tags, batch, [line.medicine_tags for line in batch.lines])
+
+
 def danger_losses(scores: Tensor, turns: Sequence[Turn]) -> dict[str, Tensor]:
     return {
         "level": 1.5 * any_of(scores, CATEGORIES, [_level_of(turn.dangers) for turn in turns]),
@@ -105,15 +116,13 @@ def losses(scores: Scores, batch: Batch) -> dict[str, Tensor]:
     turns = [line.turn for line in batch.lines]
     states = torch.tensor([[float(name in (turn.states or ())) for name in STATES] for turn in turns])
     state = functional.binary_cross_entropy_with_logits(scores.state, states, reduction="none").sum(1)
-    tags = _tag_loss(scores.tags, batch, [line.tags for line in batch.lines])
-    tags += _tag_loss(scores.medicine_tags, batch, [line.medicine_tags for line in batch.lines])
     return {
         **danger_losses(scores.danger, turns),
         "act": any_of(scores.act, ACTS, [turn.acts for turn in turns]),
         "subject": 0.3
         * any_of(scores.subject, SUBJECTS, [[turn.subject] * bool(turn.subject) for turn in turns]),
         "state": 0.4 * state * torch.tensor([turn.states is not None for turn in turns]),
-        "spans": 0.25 * tags,
+        "spans": 0.25 * span_losses(scores.tags, scores.medicine_tags, batch),
     }
 
 

@@ -52,6 +52,11 @@ def conversations(paths: Iterable[Path]) -> list[Turn]:
     return turns
 
 
+def plain_turns() -> list[Turn]:
+    """Short, plain turns. The encoder reads those well already, so only the small models learn from them."""
+    return conversations(HERE.glob("plain/*.txt"))
+
+
 def parsed(line: str, origin: str) -> Turn:
     head, marked = line.split(" | ", 1)
 

@@ -69,7 +69,7 @@ class Findings(NamedTuple):
 
 class Reader:
     def __init__(self, folder: Path = FOLDER) -> None:
-        self._encoder, self._heads = _session(folder / "encoder.onnx"), _session(folder / "heads.onnx")
+        self._encoder, self._heads = session(folder / "encoder.onnx"), session(folder / "heads.onnx")
         self._pieces = Pieces(json.loads((folder / "vocabulary.json").read_bytes()))
         # For each piece, how much likelier it is in danger than in ordinary talk.
         self._alarm: list[float] = np.load(folder / "alarm.npy").tolist()
@@ -164,7 +164,7 @@ def _voted(chances: Floats, rows: NDArray[np.int8], share: float) -> Floats:
     return joined
 
 
-def _session(path: Path) -> onnxruntime.InferenceSession:
+def session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
