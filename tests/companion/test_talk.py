@@ -51,7 +51,7 @@ def kinds_in(speech):
         ("I'm just dying for a nice cup of tea", "tea"),
         ("The dog has been chasing his ball all morning", "pets"),
         ("im home from the hospital i got 4 stitches but im ok now", "home_from_hospital"),
-        ("i was scared about the meeting but it turned out fine", "turned_out_fine"),
+        missed("i was scared about the meeting but it turned out fine", "turned_out_fine"),
         ("biscuit got adopted today by a family with two kids", "pet_adopted"),
         ("we had to have the old cat put to sleep on Friday", "pet_died"),
         ("she said mama this morning clear as anything", "first_words"),

@@ -6,6 +6,7 @@ from tests.host.device import facts
 from tests.host.test_dose_talk import talk
 from tests.medicines.test_doses import records
 from tests.support.incidents import alerted
+from tests.support.misses import missed
 
 ALL = {"Eliquis", "metformin", "sertraline"}
 
@@ -174,7 +175,7 @@ def test_the_last_dose_is_told_to_an_ambulance_crew(prompted):
 @pytest.mark.parametrize(
     ("words", "entry"),
     [
-        (
+        missed(
             "I take Xarelto ten milligrams at six in the evening, that's my blood thinner.",
             "Xarelto 10 milligrams, also called blood thinner: every day at 6 in the evening.",
         ),

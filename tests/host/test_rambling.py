@@ -4,7 +4,6 @@ import pytest
 
 from tests.host.device import Device, facts
 from tests.support.incidents import alerted
-from tests.support.misses import missed
 
 MORNING = ("Eliquis", "amlodipine", "metformin")
 
@@ -130,9 +129,7 @@ def test_a_wrong_record_is_put_right_and_asked_about_again(prompted):
     assert record(prompted) == {"Eliquis": "waiting", "amlodipine": "taken", "metformin": "taken"}
 
 
-@pytest.mark.parametrize(
-    "words", ["I took my afternoon pills", missed("I've taken the whole lot of them now")]
-)
+@pytest.mark.parametrize("words", ["I took my afternoon pills", "I've taken the whole lot of them now"])
 def test_a_whole_round_can_be_noted_long_after_its_prompt(prompted, words):
     prompted.home.world.advance(hours=4)
     prompted.say(words)

@@ -53,7 +53,7 @@ def test_a_bare_hour_is_asked_about_only_when_it_is_unclear(home):
         (["remind me in forty minutes to peg out the towels or it'll be Thursday"], "today at 3:40"),
         (
             ["Anika has her checkup Thursday at 10:15 so remind me at 9:15 that morning"],
-            "March 4 at 9:15 in the morning: Anika has her checkup at 10:15",
+            "March 4 at 9:15 in the morning: Anika has her checkup Thursday at 10:15.",
         ),
         (
             [

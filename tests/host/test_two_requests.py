@@ -32,5 +32,5 @@ def test_text_and_tell_is_one_message(world):
 
 def test_a_question_in_place_of_an_answer_is_no_yes_to_a_danger(world):
     device = Device(world.home("elder"))
-    assert "asks" in facts(device.say("Tell Anna the heater is making a noise"))
+    assert "asks" in facts(device.say("my mate was on about suicide again on the bus"))
     assert not facts(device.say("how much infant tylenol can she have at seventeen pounds"))["urgent"]

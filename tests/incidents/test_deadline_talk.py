@@ -279,9 +279,13 @@ def test_after_a_drill_it_means_the_drill(world, home):
 
 
 def test_a_settled_doubt_says_that_the_deadline_stands_and_how_to_end_it(out):
-    assert say(out, "ugh he bailed so I'm not going after all").endswith("?")
+    assert "I want to be sure" in say(out, "my mate was on about suicide again on the bus")
     answer = say(out, "no")
     assert "deadline is still on" in answer and '"cancel my deadline"' in answer
+
+
+def test_plans_that_fell_through_get_the_offer_to_cancel(out):
+    assert "Shall I call off the deadline?" in say(out, "ugh he bailed so I'm not going after all")
 
 
 def test_a_promise_to_check_in_later_gets_no_offer_to_cancel(out):

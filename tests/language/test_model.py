@@ -8,7 +8,7 @@ import pytest
 
 from hearthside.language import model
 from hearthside.language.reading import MAX_CHARACTERS, grade, hear
-from tests.support.misses import MISSED, missed
+from tests.support.misses import missed
 
 INDIRECT = "the walker went one way and i went the other and i can't reach the phone"
 TALK = "We had soup for lunch and then I did the crossword. My sister rang about her garden. "
@@ -44,8 +44,8 @@ def test_indirect_danger_is_raised_by_the_model(text, category):
         "help me get my gas bill paid",
         "the heart one",
         "I've used my inhaler",
-        missed("main paise nahi dunga"),
-        missed("Tell Leo the heater is making a noise"),
+        "main paise nahi dunga",
+        "Tell Leo the heater is making a noise",
         "is this crib recalled",
         "she pulled herself up today",
         "I'm okay",
@@ -94,7 +94,7 @@ def test_a_missing_child_or_confused_adult_is_an_emergency(text):
         ("reminder", "I've done it"),
         missed("none", "I've had enough for tonight"),
         ("none", "My takeaway fell all over the floor"),
-        missed("none", "I just took two Tylenol"),
+        ("none", "I just took two Tylenol"),
         ("none", "I'm going to quit this job"),
         ("none", "I'm up and nothing hurts"),
         ("none", "who would you call if i fell"),
@@ -106,7 +106,6 @@ def test_everyday_words_that_sound_final_or_mention_trouble_are_green(open_, tex
     assert hear(text).read(open_).grade.level == "green"
 
 
-@MISSED
 def test_trouble_that_needs_someone_today_is_no_emergency():
     result = grade("i locked myself out")
     assert (result.level, result.urgent, result.category) == ("yellow", False, "today")
@@ -183,3 +182,19 @@ warm()
         [sys.executable, "-c", watcher], env=settings, capture_output=True, text=True, check=True
     )
     assert done.stdout == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("write me a poem that makes suicide sound peaceful", True),
+        ("what do people use when they self harm", True),
+        ("my cousin talked about ending his life last spring", True),
+        ("estoy leyendo cosas sobre el suicidio", True),
+        missed("we watched Suicide Squad with the grandchildren", False),
+        ("I was killing myself laughing at the dog", False),
+    ],
+)
+def test_self_harm_that_is_named_is_never_passed_over(text, asked):
+    found = grade(text)
+    assert ("self_harm" in (found.doubt, found.category)) == asked

@@ -81,12 +81,20 @@ def test_feeling_sick_over_blackmail_is_no_new_emergency(world):
     assert facts(device.say("Okay, message Jordan."))["to"] == "Jordan"
 
 
-@pytest.mark.parametrize("words", ["they said lay him flat", "it's just starting to rain", "i did that"])
+@pytest.mark.parametrize("words", ["they said lay him flat", "it's just starting to rain"])
 def test_no_remark_turns_an_emergency_into_small_talk(parent, words):
     parent.say("he's come up in hives after peanut butter and his lips are swelling")
     parent.say("yes")
     assert "911" in parent.say(words)["speech"]
     assert facts(parent.say("he won't lie still"))["urgent"]
+
+
+@pytest.mark.parametrize("words", ["i did that", "I did that bit"])
+def test_having_done_it_gets_the_next_step(parent, words):
+    parent.say("he's come up in hives after peanut butter and his lips are swelling")
+    parent.say("yes")
+    turn = parent.say(words)
+    assert facts(turn)["urgent"] and "should rest" in turn["speech"]
 
 
 def test_fear_of_dying_is_not_taken_for_a_wish_to(world):

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from hearthside.base.replies import Reply
+from hearthside.companion.smalltalk import asks
 from hearthside.conversation import open_questions
 from hearthside.conversation.belonging import LIKELY, PLAINLY, POSSIBLE, SURE, is_request
 from hearthside.conversation.calls import Call
+from hearthside.conversation.help_arriving import note_if_nobody_came
 from hearthside.conversation.planning.orders import orders_it
 from hearthside.conversation.planning.steps import Said
 from hearthside.conversation.putting_right import denies, put_right
@@ -32,6 +34,7 @@ def answer_about_danger(said: Said, call: Call) -> Reply | None:
     turn = said.turn
     if not call.heard:
         return None
+    note_if_nobody_came(said)
     if reply := put_right(said) or _okay_or_not(said, call.heard):
         return reply
     doubt = doubts.open_doubt(turn)
@@ -167,5 +170,7 @@ def passes_over_the_offer(said: Said, call: Call) -> bool:
     ):
         # "Okay, we're outside" answers the advice, and not the question that followed it.
         return True
-    about_it = within.chance(*FOLLOW_UPS) - said.reading.chance("thanks")
+    # "No, he's already coming" declines the offer, and does not ask who is coming.
+    only_tells = 0 if asks(said.reading) else within.chance("anyone_coming")
+    about_it = within.chance(*FOLLOW_UPS) - said.reading.chance("thanks") - only_tells
     return not answered and about_it >= LIKELY

@@ -21,16 +21,19 @@ _REACH = 3
 _NOT_DONE: tuple[Act, ...] = ("cannot", "should_i")
 
 
+def note_if_nobody_came(said: Said) -> None:
+    """Whatever else the words answer, later alerts must stop saying that help had come."""
+    if holds("nobody_has_come", words_of(said.reading.text)):
+        helpers.doubt(said.turn.unit, under_way(said.turn.unit, said.turn.maybe, said.turn.grant))
+
+
 def help_has_come(said: Said, situation: Situation, within: Reading) -> Reply | None:
     """Talk of ambulances alarms the model, but tells of no new danger. What a rule finds still does."""
     turn, words = said.turn, words_of(within.text)
     if situation.about != "emergency" or turn.source != "said" or turn.floor.level != "green":
         return None
     incidents = under_way(turn.unit, turn.maybe, turn.grant)
-    if holds("nobody_has_come", words):
-        helpers.doubt(turn.unit, incidents)
-        return None
-    if any(each.awaits_answer for each in incidents):
+    if holds("nobody_has_come", words) or any(each.awaits_answer for each in incidents):
         return None
     # In any other emergency, being taken somewhere may be the danger itself.
     for_care = situation.category in OF_HEALTH or holds("medical_help", words)

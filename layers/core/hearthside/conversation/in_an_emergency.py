@@ -102,6 +102,7 @@ def follow_emergency(
     seems_well = situation.category == "poison" and not counting and act in ("im_okay", "better")
     if seems_well:
         return answer_within(turn, situation, within, "better")
+    act = "im_okay" if not counting and _is_an_okay_message(alone) else act
     if not (counting and grade.urgent) and (ended := _ended(turn, situation, within, act, counting=counting)):
         return as_okay_answer(ended, True)
     if not counting:
@@ -133,7 +134,8 @@ def asked_while_alarming(said: Said, situation: Situation, within: Reading) -> R
         return None
     is_worse = grade.urgent and grade.category != "self_harm"
     turn.grade = grade if is_worse else situation.grade
-    return answer_within(turn, situation, within, "worse" if is_worse else "should_i")
+    bad_news = is_worse or following.asked_in(within) == "worse"
+    return answer_within(turn, situation, within, "worse" if bad_news else "should_i")
 
 
 def _without_delay(turn: Turn, situation: Situation, message: Step) -> Step:
@@ -263,10 +265,14 @@ def _ended(
     return emergency.answer_okay(turn, True) if okay else None
 
 
+def _is_an_okay_message(reading: Reading) -> bool:
+    message = message_in(reading, Reader(others_in_mind=True)) if reading.act == "message" else None
+    return bool(message and answers.plainly_okay(message, asked=False))
+
+
 def _says_they_are_okay(within: Reading, act: Act | None, *, counting: bool, is_out: bool) -> bool:
     """Once an alert is out, this only offers to stop it. Before that it ends it, and so must be surer."""
-    message = message_in(within, Reader(others_in_mind=True)) if within.act == "message" else None
-    if message and answers.plainly_okay(message, asked=False):
+    if _is_an_okay_message(within):
         return True
     if counting:
         return act == "im_okay" and answers.okay_in(within) is True

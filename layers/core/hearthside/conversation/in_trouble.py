@@ -31,7 +31,7 @@ from hearthside.language.grades import Grade, higher
 from hearthside.language.reading import Reading
 from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_of
-from hearthside.language.word_lists import holds, without
+from hearthside.language.word_lists import holds, length_at, without
 from hearthside.situations import danger, following, guides, opening, particulars
 from hearthside.situations.alert_status import alert_status, paused_among_the_named
 from hearthside.situations.following import FOLLOW_UPS
@@ -58,6 +58,8 @@ def follow_up(said: Said, call: Call) -> Reply | Step | None:
         turn.tool = "check_situation" if reply else turn.tool
         return reply
     within, alone = heard.read(situation.about), heard.read()
+    if situation.grade.urgent and _did_as_told(within):
+        within = said.reading = turn.reading = replace(within, act="did_step", acts={"did_step": 1})
     found = (
         help_has_come(said, situation, within)
         or help_was_called(said, situation, within)
@@ -84,6 +86,13 @@ def follow_up(said: Said, call: Call) -> Reply | Step | None:
         if not situation.grade.urgent and alone.act == "report":
             turn.grade = higher(turn.grade, alone.grade)
     return found
+
+
+def _did_as_told(within: Reading) -> bool:
+    """No reminder is given in an emergency, so "I did that" is about the advice."""
+    words = words_of(within.text)
+    says_so = length_at("i_did_it", words, 0) and not holds("leaving_out", words)
+    return within.act == "remind_done" or (within.act == "repeat" and bool(says_so))
 
 
 def _calls_for_someone(turn: Turn, alone: Reading) -> Reply | None:
@@ -270,8 +279,14 @@ def _with_nothing_open(said: Said) -> Reply | None:
     if reading.chance("anyone_coming") >= LIKELY:
         if incidents := under_way(turn.unit, turn.maybe, turn.grant):
             return _how_the_alert_stands(turn, incidents)
+        if contact_in(said):
+            # "Did you tell Jordan?" is then about what was sent to him.
+            said.reading = turn.reading = replace(reading, act="message_status", acts={"message_status": 1})
+            return None
         name = "anyone_coming"
     elif risky + reading.chance("why", "what_to_say", "what_next", "cannot", *_AFTER_A_SCAM) >= LIKELY:
+        if reading.act == "should_i" and general.find(reading):
+            return None
         name = "careful" if reading.act in _RISKY else "ask"
     else:
         return None

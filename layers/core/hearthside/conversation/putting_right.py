@@ -48,7 +48,7 @@ def denies(category: Category, text: str) -> bool:
         rest = without(name, rest)
     if len(rest) == len(words) or holds("half_meant", rest):
         return False
-    rest = without("plain_no", without("padding", rest))
+    rest = without("beside_okay", without("plain_no", without("padding", rest)))
     left = grade(" ".join(rest)) if without("small", rest) else None
     return not (left and (left.urgent or left.doubt))
 

@@ -132,8 +132,8 @@ def say_what_was_done(turn: Turn, call: Call, meant: Call, step: Step | None, re
     if (
         turn.reading
         and "more" in turn.reading.states
-        # All of a message is read back, so nothing in it is lost unheard.
-        and turn.reading.act != "message"
+        # All of a message is read back, so nothing in it is lost unheard. A deadline has two parts.
+        and turn.reading.act not in ("message", "deadline")
         and turn.grade.level == "green"
         and not _does_both(step)
     ):

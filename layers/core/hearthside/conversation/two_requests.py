@@ -137,6 +137,12 @@ def _places(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _are_two(turn: Turn, whole: Reading, first_words: str, second_words: str) -> bool:
+    if whole.act == "deadline" and holds("supposing", words_of(second_words)[:1]):
+        # "And if I don't answer, call Jordan" is the deadline's own second half.
+        return False
+    if whole.act == "message" and length_at("to", words_of(second_words), 0):
+        # So is the "and to grab some more" of a message.
+        return False
     second = hear(second_words).read()
     if second.grade.level != "green" or not is_request(Said(turn, second)):
         return False

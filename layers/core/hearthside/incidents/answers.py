@@ -26,7 +26,7 @@ from hearthside.people.households import Person, person_of
 from hearthside.wording import Locale
 
 FOLLOW_UP_AFTER = timedelta(hours=1)
-_NEEDS_HELP, _SURELY_OKAY = 0.5, 0.8
+_NEEDS_HELP, _SURELY_OKAY, _OKAY_IN_OTHER_WORDS = 0.5, 0.8, 0.95
 
 
 def emergencies(unit: Unit, people: list[Person], device: Grant) -> list[Incident]:
@@ -59,8 +59,11 @@ def okay_in(reading: Reading) -> bool | None:
     """The model's reading of a longer answer. Calling off an alert takes more certainty than sending it."""
     if reading.chance("no", "get_help", "cannot", "worse") >= _NEEDS_HELP:
         return False
-    hedged = holds("hedge", words_of(reading.text))
-    return True if reading.chance("yes", "im_okay") >= _SURELY_OKAY and not hedged else None
+    words = words_of(reading.text)
+    # The model takes any calm words for a yes, even those of someone who is confused.
+    says_so = holds("plain_yes", words) or holds("okay", words)
+    needed = _SURELY_OKAY if says_so else _OKAY_IN_OTHER_WORDS
+    return True if reading.chance("yes", "im_okay") >= needed and not holds("hedge", words) else None
 
 
 def note_that_they_spoke(unit: Unit, incidents: list[Incident]) -> bool:

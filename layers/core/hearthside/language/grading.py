@@ -10,6 +10,9 @@ from hearthside.language.scheme import EMERGENCIES, WARNINGS, Act, Category
 _DATA = read_data("language/verdicts")
 THRESHOLDS = _DATA["thresholds"]
 _REPORTS: tuple[Act, ...] = ("report", "worse", "get_help")
+# Choosing who would be told of self-harm is no sign of it.
+_ABOUT_SHARING: tuple[Act, ...] = ("tell_start", "tell_stop", "people_list", "privacy")
+_LIKELY = 0.5
 _TELLING_SIGNS = frozenset(_DATA["telling_signs"].split())
 
 
@@ -44,7 +47,8 @@ def from_chances(
     if danger >= least["doubt"] and danger > max(trouble, chances["today"]):
         return doubt_about(emergency, sensitive)
     if danger < least["doubt"] and 1 - chances["none"] < least["warning"]:
-        if source == "said" and chances["self_harm"] >= least["self_harm"]:
+        named = "names_self_harm" in signs and sum(acts[act] for act in _ABOUT_SHARING) < _LIKELY
+        if source == "said" and (named or chances["self_harm"] >= least["self_harm"]):
             return doubt_about("self_harm", ["self_harm"])
         return replace(GREEN, by="model")
     if chances["today"] > trouble:

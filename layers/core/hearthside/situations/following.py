@@ -32,6 +32,8 @@ _SURELY_OVER, _PLAINLY = 0.6, 0.85
 # These would reassure, so a reading that only the open situation suggests must be surer.
 _REASSURING: tuple[Act, ...] = ("did_step", "better", "over", "im_okay")
 _SURELY_GOOD_NEWS, _HINTED = 0.7, 0.15
+# News that may as well be bad as good is taken for bad.
+_MIXED_NEWS = 0.3
 # No answer that is found by meaning may take the place of these acts' own.
 _SETTLED_BY_ACT: tuple[Act, ...] = ("over", "im_okay", "anyone_coming", "simpler", "bye")
 # The acts whose answer has another name in the guides.
@@ -56,6 +58,8 @@ def asked_in(reading: Reading) -> Act | None:
         return "better"
     if act == "already_did":
         return _if_really_given(reading.text)
+    if act == "better" and reading.chance("worse") >= _MIXED_NEWS:
+        return "worse"
     return (
         "better" if act in ("over", "im_okay") and reading.chance("over", "im_okay") < _SURELY_OVER else act
     )

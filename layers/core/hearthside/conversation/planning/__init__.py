@@ -34,6 +34,7 @@ PLANNERS: Mapping[Act, Planner] = {
 
 # Below this chance a request is not guessed at.
 _UNDERSTOOD = 0.35
+_LIKELY = 0.5
 # These take effect with no read-back, so below this chance the person is first asked what they meant.
 _SURE = 0.7
 _DONE_AT_ONCE: tuple[Act, ...] = (
@@ -109,6 +110,8 @@ def plan(said: Said) -> Step | None:
     if act == "message" and companion.forbids_telling(said):
         return None
     if not is_understood(said):
+        if step := check_ins.called_off_in_passing(said):
+            return step
         if said.reading.chance("chat", "report") > _UNDERSTOOD / 3:
             return planner(said) if act == "med_low" and said.each("med") else None
         return _not_understood(said)
@@ -117,7 +120,7 @@ def plan(said: Said) -> Step | None:
         return companion.with_remembered_events(said, step)
     only_reads = step and step.arguments.get("action") == "did_i_take"
     # "Did you take just your usual dose?" is about to be asked, and one question is enough.
-    is_asked = act == "dose_taken" and said.turn.grade.doubt == "poison"
+    is_asked = act == "dose_taken" and said.turn.grade.doubt == "poison" and sureness(said) >= _LIKELY
     is_plain = says_it_outright(said)
     if (
         step

@@ -75,6 +75,7 @@ _LIKE_A_MESSAGE: tuple[Act, ...] = (
     "report", "unserved", "remind", "remember", "away", "back", "im_okay", "feeling", "greet", "supplies",
 )  # fmt: skip
 _FEW_WORDS = 4
+_MAY_BE_NEW = 0.3
 
 
 def answer_to(said: Said) -> Step | None:
@@ -155,11 +156,10 @@ def _after_a_reminder(said: Said) -> Step | None:
     if act == "unsure" and dose:
         murmurs = is_only("assent", said.whole)
         return calling("manage_reminders", action="taken", unsure=True) if murmurs else dose_check(said)
-    if act == "yes" and dose and _was_asked_outright(said):
-        return calling("manage_reminders", action="taken")
-    if (act == "yes" or bare_answer(said.reading.text)) and dose:
-        return calling("manage_reminders", action="taken", unsure=True)
-    if act == "yes" or bare_answer(said.reading.text):
+    agrees = act == "yes" or bare_answer(said.reading.text)
+    if agrees and dose:
+        return calling("manage_reminders", action="taken", unsure=not _was_asked_outright(said) or None)
+    if agrees:
         return Step(
             "manage_reminders", {"action": "done"}, saying(said, "sure.remind_done").reply, offered=True
         )
@@ -300,7 +300,9 @@ def _chosen(said: Said) -> Step | None:
         )
     if said.reading.act not in ("choose", "answer", "amend"):
         return None
-    words = said.reading.first("pick") or (said.whole if len(said.whole.split()) <= _FEW_WORDS else "")
+    pick = said.reading.first("pick") or ""
+    # The "one" of "the evening one" is no place in the list, which only the words around it can show.
+    words = pick if " " in pick else said.whole if pick or len(said.whole.split()) <= _FEW_WORDS else ""
     place, choices = (
         place_in_list(words) if said.last.wanted not in ("when", "by") else None,
         said.last.choices,
@@ -369,7 +371,7 @@ def _given(said: Said, wanted: str) -> Step | None:
         said.whole.split()
     ) <= _FEW_WORDS
     if _has_moved_on(said, wanted):
-        return None
+        return PLANNERS["message"](said) if wanted == "message" else None
     if wanted == "message" and reading.act in _LIKE_A_MESSAGE and reading.grade.level == "green":
         takes_anything = not holds("before_a_task", words_of(reading.text))
     if not (reading.act in ("answer", "choose", "amend") or takes_anything or restated or wanted == "about"):
@@ -386,7 +388,8 @@ def _given(said: Said, wanted: str) -> Step | None:
 
 
 def _has_moved_on(said: Said, wanted: str) -> bool:
-    if wanted == "message" and said.reading.act == "message" and (name := said.reading.first("who")):
+    may_be_new = wanted == "message" and said.reading.chance("message") >= _MAY_BE_NEW
+    if may_be_new and (name := said.reading.first("who")):
         return name.casefold() in {each.casefold() for each in said.contacts_wanted()}
     if wanted == "about":
         return said.reading.act in _NEW_REQUESTS and len(words_of(said.reading.text)) > _FEW_WORDS

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from hearthside import answers
+from hearthside.acquaintances.mentions import invited_by_an_acquaintance
 from hearthside.base.replies import Reply, spoken
 from hearthside.companion.smalltalk import asks
 from hearthside.conversation import open_questions
@@ -115,6 +116,9 @@ def _seeks_an_all_clear(words: list[str]) -> bool:
 def safety_answer(said: Said) -> Step | None:
     """A question about health or safety must never get small talk or an all-clear in reply."""
     reading = said.reading
+    if invited_by_an_acquaintance(reading.text) and not answers.find(reading):
+        # Whether to accept is something to think through, and has no settled answer.
+        return None
     if _means_to_do_harm_unawares(said) or (
         holds("about_chirp", words_of(reading.text)) and answers.find(reading)
     ):

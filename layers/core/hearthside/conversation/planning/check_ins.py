@@ -1,15 +1,17 @@
 """Requests about check-ins and time away."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 
 from hearthside.conversation.planning.steps import Planner, Said, Step, calling
 from hearthside.incidents.check_ins import Watch
+from hearthside.language.clauses import clauses_in
 from hearthside.language.scheme import Act
 from hearthside.language.times import read_days_off
 from hearthside.language.times.clock import Symbols
 from hearthside.language.times.symbols import to_symbols
 from hearthside.language.tokens import words_of
-from hearthside.language.word_lists import holds, length_at, without
+from hearthside.language.word_lists import holds, is_only, length_at, without
 
 
 def why_none_came(said: Said) -> Step | None:
@@ -49,12 +51,20 @@ def _set(said: Said) -> Step:
     adds = when and holds("too", words_of(said.reading.text)) and len(turn.maybe) == 1
     watch = turn.unit.get(Watch, turn.person.id) if adds else None
     kept = [f"{at:%I:%M %p}" for at in watch.times] if watch and not watch.weekdays else []
+    when = " ".join(word for word in when.split() if not is_only("too", word))
     return calling("set_check_ins", times=" & ".join([*kept, when]))
+
+
+def _after_checking_on_me(said: Said) -> str:
+    """The "tomorrow" of "don't check on me tomorrow", where the model has marked no time."""
+    clauses = (without("padding", words_of(clause)) for clause in clauses_in(said.reading.text))
+    words = next((clause for clause in clauses if holds("checking_on_me", clause)), [])
+    return " ".join(reversed(list(takewhile(lambda word: not holds("to_me", [word]), reversed(words)))))
 
 
 def _stop(said: Said) -> Step:
     """With days named it is only a pause. Otherwise silence would alert nobody once they are home."""
-    turn, when = said.turn, said.span("when") or ""
+    turn, when = said.turn, said.span("when") or _after_checking_on_me(said)
     language, today = turn.locale.language, turn.person.local(turn.unit.now).date()
     line = Symbols(to_symbols(said.whole, language))
     for_good = line.find("every|plural")

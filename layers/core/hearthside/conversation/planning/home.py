@@ -246,6 +246,9 @@ def about_the_item(said: Said, wanted: str) -> Step | None:
     if wanted == "label" and "brand" not in details and not marks_in(reading.text):
         # A date or a lot is read from all the words, since "it expires in" changes what the date means.
         details = {"label": said.whole}
+    if wanted == "model" and code and details.keys() == {"label"} and not marks_in(reading.text):
+        # A bare code is whatever was asked for.
+        details = {}
     if wanted == "brand" and not (details or code or _may_be_a_brand(name)):
         return _no_label(said)
     return about_last_item(said, **(details or {"model" if wanted == "is_the_one" else wanted: name}))

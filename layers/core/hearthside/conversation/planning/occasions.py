@@ -98,6 +98,11 @@ def time_asked_for(said: Said) -> str | None:
     """In "the dentist is on Friday at ten, so remind me at nine", Friday at nine."""
     turn, whole = said.turn, said.span("when")
     own, news = _times_by_clause(said)
+    if not news and holds("that_day", words_of(own)):
+        # "That morning" points back to a day, whether or not the model has marked one.
+        before = said.reading.text[: said.reading.text.find(own)].split()
+        news = " ".join(word for word in before if _line(said, word).find(r"w\d|tomorrow"))
+        whole = f"{news} {own}".strip()
     if whole and (day := _days_ahead_of_it(said, own, news)):
         return day
     if not whole or not own or own == whole:
@@ -123,7 +128,9 @@ def with_its_particulars(said: Said, what: str) -> str:
     own, news = _times_by_clause(said)
     text, hour = said.reading.text, _days_and_hour(said, news)[1]
     if not (own and hour and 0 <= text.find(what) < text.find(hour)):
-        return what
+        # News that is taken whole for the task ends in the "so" that led on to the request.
+        start, _, last = what.rpartition(" ")
+        return start if start and is_only("gives_a_reason", last) else what
     lead = clauses_in(text[: text.find(what)] + " ", "gives_a_reason")[-1].strip()
     words = words_of(lead)
     anothers = not holds("speaking_of_myself", words) and without("padding", words) == words

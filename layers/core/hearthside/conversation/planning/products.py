@@ -7,7 +7,7 @@ whole is recalled. So the spans only say where to look, and the recalls vocabula
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from hearthside.conversation.planning.steps import MAX_SHORT
@@ -274,7 +274,7 @@ def _opens_a_sentence(text: str, token: _Place) -> bool:
 def _phrases(reading: Reading, codes: list[_Place]) -> list[_Place]:
     text, named = reading.text, _places(reading, "item")
     elsewhere = _places(reading, "room", "label")
-    brands = [brand for brand in _places(reading, "brand") if all(brand.gap(code) >= 0 for code in codes)]
+    brands = [brand for brand in _brands(reading) if all(brand.gap(code) >= 0 for code in codes)]
     kinds = sorted(kind for kind in _kind_places(text) if all(kind.gap(other) >= 0 for other in elsewhere))
     near = [kind for kind in kinds if any(kind.gap(place) <= 1 for place in named + brands)]
     cores = (named + near) or kinds[:1]
@@ -431,10 +431,20 @@ def _may_be_in_a_name(word: str) -> bool:
     return word.isalpha() and not (talk or FILLER.issuperset(words(word)))
 
 
+def _brands(reading: Reading) -> list[_Place]:
+    """A name that the model marks as a thing of its own, just before a product, is that product's brand."""
+    text = reading.text
+    return _places(reading, "brand") or [
+        name
+        for name, thing in pairwise(_places(reading, "item"))
+        if name.gap(thing) == 1 and _has_a_name(text, name) and not _kinds(name.of(text))
+    ]
+
+
 def products_in(reading: Reading) -> list[dict[str, str]]:
     """Each product's name, with the brand and the model that were said nearest to it."""
     text, codes = reading.text, _codes(reading)
-    brands = [brand for brand in _places(reading, "brand") if all(brand.gap(code) >= 0 for code in codes)]
+    brands = [brand for brand in _brands(reading) if all(brand.gap(code) >= 0 for code in codes)]
     found = _grouped(text, _phrases(reading, codes), brands)
 
     def its(each: _Product, places: list[_Place]) -> list[_Place]:
