@@ -166,6 +166,7 @@ def test_doubt_about_letting_someone_manage_is_answered(tablet, words, answer):
     assert not tablet.call("get_my_people", contact="David")["contacts"][0]["may_manage"]
 
 
-def test_nobody_is_offered_a_message_to_the_one_who_is_not_to_be_told(tablet):
-    reply = say(tablet, "I had a bit of a dizzy spell last week but don't tell Anna, she'll only fuss")
+@pytest.mark.parametrize("when", ["this morning", "last week"])
+def test_nobody_is_offered_a_message_to_the_one_who_is_not_to_be_told(tablet, when):
+    reply = say(tablet, f"I had a bit of a dizzy spell {when} but don't tell Anna, she'll only fuss")
     assert "message Anna" not in reply.speech and "I send nothing unless" in reply.speech

@@ -111,3 +111,30 @@ def test_another_countrys_emergency_number_leads_to_the_change(device):
     device.say("no")
     device.say("my cousin in Wales paid 999 for her sofa")
     assert not device.ticket
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        ("I'm stopping at Jean's till Sunday, she's had her cataract done", True),
+        ("I'll be in Tenby with the choir till the weekend", True),
+        ("I'm seeing Jean on Sunday", False),
+        ("Anna's away till Friday", False),
+    ],
+)
+def test_their_own_days_away_get_the_offer_to_pause_check_ins(device, words, offered):
+    assert ("Check-ins are paused" in heard(device, words)) == offered
+
+
+def test_a_home_with_no_baby_gets_no_baby_plan(device):
+    assert "Anchor" not in heard(device, "she stood up all by herself")
+
+
+def test_a_practice_ends_when_they_have_had_enough(device):
+    device.say("can we practise a scam")
+    assert "Practice is over" in heard(device, "that'll do for the day pet")
+
+
+def test_a_parent_is_warned_of_unsafe_sleep_that_is_told_as_news(world):
+    words = "And she says we all slept on our tummies and we turned out fine."
+    assert "back" in heard(Device(world.home("parent")), words)

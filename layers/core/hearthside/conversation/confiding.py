@@ -17,6 +17,7 @@ from hearthside.conversation.planning.people import plain_request
 from hearthside.conversation.planning.steps import Said, Step, calling
 from hearthside.delivery.messages import Message, recent
 from hearthside.language.assent import bare_answer
+from hearthside.language.grades import higher
 from hearthside.language.reading import Reading, hear
 from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_of
@@ -61,7 +62,10 @@ def hear_wish(said: Said) -> Step | None:
         said.reading = turn.reading = replace(reading, states=reading.states | {"private"})
         return Step(said.last.tool, said.last.arguments)
     request = hear(rest).read(reading.open) if not alone and rest != reading.text else None
-    if request and request.grade.level == "green" and (setting or _keeps_words(request)):
+    if request and request.grade.level != "green":
+        # The wish can drown the trouble that it is about.
+        turn.grade = higher(turn.grade, request.grade)
+    elif request and (setting or _keeps_words(request)):
         said.reading = turn.reading = replace(request, states=request.states | {"private"})
     elif reading.open in ("none", "day") and (alone or any(each.plain for each in wishes)):
         if not reading.all("message") or alone:

@@ -46,7 +46,7 @@ def _is_to_think_through(said: Said) -> bool:
     # "I did not spot a warning sign" would pass for a doctor's word on news about a medicine.
     reports = reading.act == "report" and not is_only_news(said) and not reading.all("med")
     # So it would on an ache, where nobody has asked anything of them.
-    from_someone = reading.all("who") or holds("from_someone", words_of(reading.text)) or not reading.acts
+    from_someone = holds("from_someone", words_of(reading.text)) or not reading.acts
     reports = reports and bool(from_someone or asks(reading))
     return reports or (
         "independent" in said.turn.person.kinds and invited_by_an_acquaintance(said.reading.text)

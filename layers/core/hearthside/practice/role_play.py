@@ -28,7 +28,9 @@ _SURE = 0.7
 
 def _intent_read(turn: Turn) -> str | None:
     reading = turn.reading
-    return _INTENTS.get(reading.act) if reading and reading.chance(reading.act) >= _SURE else None
+    # Stopping by mistake costs little, and being kept in a scene is upsetting.
+    sure = reading and (reading.act == "practice_stop" or reading.chance(reading.act) >= _SURE)
+    return _INTENTS.get(reading.act) if reading and sure else None
 
 
 def steps_outside(turn: Turn) -> bool:

@@ -26,6 +26,8 @@ from hearthside.conversation.planning.doses.plain_words import says_it_outright
 from hearthside.conversation.planning.doses.telling import asking
 from hearthside.conversation.planning.steps import Planner, Said, Step, saying
 from hearthside.language.scheme import Act
+from hearthside.language.tokens import words_of
+from hearthside.language.word_lists import holds
 
 PLANNERS: Mapping[Act, Planner] = {
     **basics.PLANNERS, **check_ins.PLANNERS, **companion.PLANNERS, **deadlines.PLANNERS, **doses.PLANNERS,
@@ -70,6 +72,12 @@ def _not_understood(said: Said) -> Step | None:
     return companion.from_memory(said) or saying(said, "unknown")
 
 
+def _is_no_babys(said: Said) -> bool:
+    """ "She stood over me" is no milestone in a home where nobody has spoken of a baby."""
+    has_a_baby = any("parent" in person.kinds for person in said.turn.maybe)
+    return said.reading.act == "milestone" and not has_a_baby and not holds("a_baby", words_of(said.whole))
+
+
 def plan(said: Said) -> Step | None:
     """What to do with the words, or None if they ask for nothing."""
     act = said.reading.act
@@ -101,11 +109,12 @@ def plan(said: Said) -> Step | None:
     if not (planner := PLANNERS.get(act)):
         return (
             check_ins.called_off_in_passing(said)
+            or check_ins.away_in_passing(said)
             or news.in_passing(said)
             or home_plan.in_passing(said)
             or home.in_passing(said)
         )
-    if companion.is_only_news(said):
+    if companion.is_only_news(said) or _is_no_babys(said):
         return None
     if act == "message" and companion.forbids_telling(said):
         return None

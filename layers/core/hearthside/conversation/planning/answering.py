@@ -242,7 +242,9 @@ def _yes_or_no(said: Said) -> Step | None:
         return Step(last.tool, {**last.arguments, "contact": ", ".join([last.arguments["contact"], *more])})
     if not changes and (consent := consent_in(reading)) is not None:
         return calling("confirm", yes=consent, proposal=last.proposal)
-    if last.proposal and reading.act in ("yes", "unsure"):
+    words = words_of(reading.text)
+    on_terms = length_at("assent", words, 0) and holds("supposing", words) and not reading.spans
+    if last.proposal and (on_terms or reading.act in ("yes", "unsure")):
         return asking_again(said, said.turn.say("conversation.yes_or_no"))
     return None
 

@@ -1,7 +1,7 @@
 """Requests about check-ins and time away."""
 
+import re
 from collections.abc import Mapping
-from itertools import takewhile
 
 from hearthside.conversation.planning.steps import Planner, Said, Step, calling
 from hearthside.incidents.check_ins import Watch
@@ -12,6 +12,10 @@ from hearthside.language.times.clock import Symbols
 from hearthside.language.times.symbols import to_symbols
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, is_only, length_at, without
+from hearthside.people.contacts import Circle
+from hearthside.people.naming import labels_of
+
+_A_HINT, _LONGEST_STAY = 0.05, 6
 
 
 def why_none_came(said: Said) -> Step | None:
@@ -55,16 +59,31 @@ def _set(said: Said) -> Step:
     return calling("set_check_ins", times=" & ".join([*kept, when]))
 
 
-def _after_checking_on_me(said: Said) -> str:
-    """The "tomorrow" of "don't check on me tomorrow", where the model has marked no time."""
-    clauses = (without("padding", words_of(clause)) for clause in clauses_in(said.reading.text))
-    words = next((clause for clause in clauses if holds("checking_on_me", clause)), [])
-    return " ".join(reversed(list(takewhile(lambda word: not holds("to_me", [word]), reversed(words)))))
+def _days_in(said: Said) -> str:
+    """Where the model has marked no time, the end of a clause that reads as the longest stay."""
+    turn = said.turn
+    today, language = turn.person.local(turn.unit.now).date(), turn.locale.language
+    clauses = (without("asking_nicely", words_of(clause)) for clause in clauses_in(said.whole))
+    ends = (" ".join(words[at:]) for words in clauses for at in range(len(words))[-_LONGEST_STAY:])
+    stays = {
+        end: (days[1] - (days[0] or today)) for end in ends if (days := read_days_off(end, today, language))
+    }
+    return said.span("when") or max(stays, key=lambda end: (stays[end], -len(end)), default="")
+
+
+def away_in_passing(said: Said) -> Step | None:
+    """Days away that are told as news would otherwise alert family to every missed check-in."""
+    turn = said.turn
+    if said.reading.chance("away") < _A_HINT or len(turn.maybe) > 1:
+        return None
+    watch = turn.unit.get(Watch, turn.person.id)
+    own = holds("speaking_of_myself", words_of(clauses_in(said.whole)[0]))
+    return _away(said) if own and watch and watch.times and _days_in(said) else None
 
 
 def _stop(said: Said) -> Step:
     """With days named it is only a pause. Otherwise silence would alert nobody once they are home."""
-    turn, when = said.turn, said.span("when") or _after_checking_on_me(said)
+    turn, when = said.turn, _days_in(said)
     language, today = turn.locale.language, turn.person.local(turn.unit.now).date()
     line = Symbols(to_symbols(said.whole, language))
     for_good = line.find("every|plural")
@@ -79,11 +98,17 @@ def _stop(said: Said) -> Step:
     return calling("set_check_ins", times=[])
 
 
-def _away(said: Said) -> Step:
-    when = said.span("when")
+def _away(said: Said) -> Step | None:
+    words, contacts = words_of(said.whole), said.turn.unit.need(Circle).contacts
+    first = words_of(re.split(r"['’]", said.whole)[0])[:1]
+    asks = holds("speaking_of_myself", words) or holds("to_me", words) or holds("checking_on_me", words)
+    if not asks and any(labels_of(each).intersection(first) for each in contacts):
+        # "Anna's away till Friday" is news of her.
+        return None
+    when = _days_in(said)
     if not when and holds("unknown_end", words_of(said.reading.text)):
         when = "until_heard"
-    return calling("set_check_ins", away=when or "")
+    return calling("set_check_ins", away=when)
 
 
 def _back(said: Said) -> Step:

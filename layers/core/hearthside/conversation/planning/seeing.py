@@ -76,7 +76,9 @@ def who_sees(said: Said) -> Step | None:
         return calling("manage_memory", action="family_view")
     # "I hide my pills in a drawer" keeps nothing from anyone.
     from_someone = named or holds("any_of_them", words) or holds("hiding", words[-1:])
-    if not (holds("hiding", words) and from_someone) or said.reading.chance(*_OWN_REQUESTS) >= _SURE:
+    # Ending a plan would not hide check-in times, so the truth about those comes first.
+    own = [act for act in _OWN_REQUESTS if managed or act != "tell_stop"]
+    if not (holds("hiding", words) and from_someone) or said.reading.chance(*own) >= _SURE:
         return None
     return _hiding_one(said) or _hiding(said, named, managed=managed)
 

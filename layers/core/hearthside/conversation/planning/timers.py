@@ -86,8 +86,10 @@ def _longer(timer: Reminder, minutes: int) -> Step:
 
 def another_length(said: Said) -> Step | None:
     """ "No, I said twenty", just after a timer has started."""
+    if said.reading.act not in ("no", "amend", "answer"):
+        return None
     turn, last = said.turn, said.last
-    if said.reading.act not in ("no", "amend", "answer") or not last.arguments.get("timer") or last.wanted:
+    if not last.arguments.get("timer") or last.wanted:
         return None
     language = turn.locale.language
     numbers = [each for each in to_symbols(said.whole, language).split() if each.isdecimal()]
