@@ -4,6 +4,7 @@ In the rounds the heads chase an encoder that keeps changing, and lean toward th
 it is fixed, every line needs reading only once, and these small layers can go over all of them several times.
 """
 
+import hashlib
 import random
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -37,10 +38,11 @@ def read(
         lines = (reader.run(None, {"ids": ids[None].numpy()})[0] for ids in batch.ids)
         return torch.cat([torch.from_numpy(line) for line in lines]).half()
 
+    digest = hashlib.sha256(encoder.read_bytes()).hexdigest()[:8]
     found: list[Read] = []
     for number, part in enumerate(_parts(turns, dice), start=1):
         batches = network.batches([vary(turn) for turn in part])
-        if not (saved := work / f"states_{number}.pt").exists():
+        if not (saved := work / f"states_{digest}_{number}.pt").exists():
             with ThreadPoolExecutor(2) as threads:
                 torch.save(list(zip(batches, threads.map(states, batches), strict=True)), saved)
         found += torch.load(saved, weights_only=False)
