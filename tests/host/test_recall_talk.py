@@ -265,3 +265,91 @@ def test_a_common_number_does_not_crowd_out_the_brands_own_recall(world):
     take_in(world.services, load([*HEARD, *lamps]))
     found = world.home("parent").device.call("check_item", name="heater", brand="Dunaflare", model="12")
     assert found["verdict"] == "check the label"
+
+
+SEAT = record(
+    "92001",
+    "Brindle",
+    "Bicycle Seats",
+    "This recall involves model 731006. The recalled seats have a serial number beginning in Q731 and a lot "
+    "number beginning in the letter D or E. The label is on the back.",
+)
+HEATER = record("92002", "Ostrow", "Heaters", "This recall involves model OH4100.", day="2015-06-19")
+FAN = record(
+    "92003", "Verrin", "Ceiling Fans", "This recall involves model 59018 fans manufactured in 2013 and 2014."
+)
+RATTLE = record("92004", "Pemble", "Bee Rattles", "This recall involves model PB1667.")
+TEETHER = record("92005", "Sorrel", "Teethers", "A date code (14714 or 21815) is printed on the handle.")
+KETTLE = record("92006", "Harlan", "Kettles", "This recall involves model HK04.")
+
+
+@pytest.fixture
+def keeper(world):
+    take_in(world.services, load([SEAT, HEATER, FAN, RATTLE, TEETHER, KETTLE]))
+    return Device(world.home("parent"))
+
+
+def test_a_serial_confirms_nothing_while_the_lot_is_limited_too(keeper):
+    seat = {"name": "bicycle seat", "brand": "Brindle", "model": "731006"}
+    call = keeper.home.device.call
+    first = call("check_item", **seat, label="serial Q731031873")
+    assert (first["match"], first["needs"]) == ("likely", "lot")
+    assert call("check_item", **seat, label="lot E0220")["match"] == "confirmed"
+    assert call("check_item", **seat, label="serial Q731031873, lot H0223")["match"] == "none"
+
+
+@pytest.mark.parametrize(("made", "match"), [("March 2021", "none"), ("March 2015", "confirmed")])
+def test_a_thing_bought_new_long_after_its_recall_is_asked_for_its_date(keeper, made, match):
+    first = facts(keeper.say("Is my Ostrow heater recalled, model OH4100? I bought it new in 2022."))
+    assert (first["match"], first["needs"]) == ("likely", "date")
+    assert facts(keeper.say(f"The label says made in {made}"))["match"] == match
+
+
+def test_a_second_hand_thing_is_confirmed_whenever_it_was_bought(keeper):
+    said = "Is my Ostrow heater recalled, model OH4100? I bought it in 2022."
+    assert facts(keeper.say(said))["match"] == "confirmed"
+
+
+def test_a_thing_owned_since_before_any_was_made_is_ruled_out(keeper):
+    assert facts(keeper.say("Is my Verrin ceiling fan recalled?"))["match"] == "likely"
+    assert facts(keeper.say("I can't get up there, but it's been up since 2005."))["match"] == "none"
+
+
+def test_asking_for_the_verdict_does_not_bring_the_same_question(keeper):
+    keeper.say("Is my Verrin ceiling fan recalled?")
+    speech = keeper.say("So is my fan recalled or not?")["speech"]
+    assert "can't rule out" in speech
+    assert "?" not in speech
+
+
+@pytest.mark.parametrize(
+    ("said", "match"), [("It isn't a bee.", "none"), ("I'm not sure, maybe it isn't a bee.", "likely")]
+)
+def test_saying_what_it_is_not_rules_out_that_notice(keeper, said, match):
+    keeper.say("Is our Pemble rattle recalled?")
+    assert facts(keeper.say(said))["match"] == match
+
+
+def test_a_listed_date_code_settles_it_though_given_as_the_model(keeper):
+    reply = keeper.home.device.call("check_item", name="teether", brand="Sorrel", model="21815")
+    assert reply["match"] == "confirmed"
+
+
+def test_a_short_model_read_twice_is_believed(keeper):
+    assert facts(keeper.say("Is my Harlan kettle recalled? The model is HK09."))["needs"] == "model_again"
+    assert facts(keeper.say("Yes, it's HK09."))["match"] == "none"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "weve got those blinds with the long cords in his room is that bad",
+        "the blind cords hang down by the crib",
+    ],
+)
+def test_a_hazard_that_is_described_is_never_offered_for_ticking_off(keeper, said):
+    keeper.say("whats left on our safety plan")
+    speech = keeper.say(said)["speech"]
+    assert "danger" in speech
+    assert "cord" in speech
+    assert "tick" not in speech

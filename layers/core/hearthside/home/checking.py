@@ -1,8 +1,11 @@
 """Checking one item, which may answer a question about one that is already kept."""
 
+from dataclasses import replace
+
 from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.home import alerts, inventory
 from hearthside.home.brands import settle_brand
+from hearthside.home.denials import apply_denials
 from hearthside.home.plan import hand_over_ticks
 from hearthside.home.records import MAX_ITEMS, Belonging, Home
 from hearthside.home.telling import known_recalls, tell_of_new
@@ -11,6 +14,7 @@ from hearthside.home.vocabulary import is_pronoun, telling
 from hearthside.recalls import Result, check
 from hearthside.recalls.item import Topic
 from hearthside.recalls.library import holdings
+from hearthside.recalls.owning import owned_since
 from hearthside.recalls.photo import with_photo
 from hearthside.recalls.words import product, words
 from hearthside.turns import Turn
@@ -41,6 +45,12 @@ def _answers(said: Belonging, topic: Topic, item_id: str | None) -> bool:
     return on_the_label and item_id is not None
 
 
+def _is_no_news(kept: Belonging, item: Belonging) -> bool:
+    """When they bought it is news only if it changes the finding."""
+    redated = kept.finding == item.finding and replace(kept.item, owned=item.owned) == item.item
+    return redated or kept.item == item.item
+
+
 def _asked_about(result: Result) -> list[str]:
     """A recall that was announced twice would put the same question twice."""
     if not (result.ask and result.ask.number):
@@ -69,6 +79,7 @@ def check_one(
         if not (kinds := product(words(photo)).kinds):
             raise Refusal("home.no_name")
         said.name, said.sort = kinds[0].replace("_", " "), kinds[0]
+    said.owned = owned_since(turn.words, unit.now.date())
     meant = _meant(home, said, item_id, owned)
     if photo:
         known = inventory.combined(meant[0], said) if meant and not meant[0].model else said
@@ -85,13 +96,15 @@ def check_one(
         item.replies = [*item.replies, topic]
     if is_the_one is not None:
         item.answers = {**item.answers, **dict.fromkeys(_asked_about(check(index, item.item)), is_the_one)}
+    if item_id:
+        apply_denials(index, item, turn.words)
     recalled = known_recalls(home)
     result = inventory.keep(unit, home, item, owned=owned)
     reply = verdict_reply(unit, turn.locale, item, result)
     answered = item_id and not photo and (said.brand or said.model) and item.finding.ask in ("brand", "model")
     if answered and kept and kept.finding == item.finding:
         reply.speech = spoken(turn.say("recalls.not_settled"), question(turn.locale, item, result))
-    found_nothing = item_id and kept and kept.item == item.item and not (photo or item.finding.serious)
+    found_nothing = item_id and kept and _is_no_news(kept, item) and not (photo or item.finding.serious)
     if found_nothing and not answered and item.finding.ask:
         reply.speech = without_a_label(turn.locale, item, result)
     if len(turn.maybe) == 1:

@@ -15,7 +15,8 @@ from hearthside.home.records import Belonging, Finding, Home, home_of
 from hearthside.home.vocabulary import ROOMS, is_pronoun, room_of, telling, without_article
 from hearthside.home.watching import watch
 from hearthside.recalls import ItemError, Result, check
-from hearthside.recalls.label import made_on
+from hearthside.recalls.item import MAX_FIELD
+from hearthside.recalls.label import made_on, with_earlier_codes
 from hearthside.recalls.library import holdings
 from hearthside.recalls.query import read_query
 from hearthside.recalls.spoken import readings
@@ -164,6 +165,7 @@ def lookalikes(home: Home, said: Belonging) -> list[Belonging]:
 def combined(kept: Belonging, said: Belonging) -> Belonging:
     """What was said, filled out with what was known."""
     fresh = said.model_dump(include={"brand", "model", "label", "room", "came_from"}, exclude_none=True)
+    fresh["owned"] = said.owned or kept.owned
     both = kept.model_copy(update=fresh)
     if not telling(said.name) - {said.sort} <= telling(kept.title):
         both.name = said.name
@@ -171,6 +173,8 @@ def combined(kept: Belonging, said: Belonging) -> Belonging:
         both.answers, both.made, both.replies = {}, None, []
     elif kept.label and said.label and made_on(kept.label):
         both.made = kept.label
+    if kept.label and said.label and kept.finding.ask in ("lot", "serial"):
+        both.label = with_earlier_codes(said.label, kept.label)[:MAX_FIELD]
     return both
 
 

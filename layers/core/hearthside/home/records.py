@@ -11,6 +11,7 @@ from hearthside.home.vocabulary import names_a_medicine
 from hearthside.recalls import MATCHES, VERDICTS, Item, RecallIndex, Result
 from hearthside.recalls.item import Match, Topic, Verdict
 from hearthside.recalls.library import LIBRARY_KEY
+from hearthside.recalls.owning import Owned
 
 MAX_ITEMS = 200
 MAX_CHILDREN = 6
@@ -72,6 +73,7 @@ class Belonging(BaseModel):
     label: str | None = None
     # The date from the label, kept when its lot or serial is read afterwards.
     made: str | None = None
+    owned: Owned | None = None
     # The question that each of their answers was to, so that none is asked over and over.
     replies: list[Topic] = []
     # It seems to be a food, a medicine or a cosmetic.
@@ -93,6 +95,7 @@ class Belonging(BaseModel):
             is_medicine=names_a_medicine(self.name),
             seems_consumed=self.consumed,
             made=self.made,
+            owned=self.owned,
             # "Once more" is itself the second asking.
             spent=frozenset(
                 topic for topic in self.replies if topic == "model_again" or self.replies.count(topic) > 1

@@ -175,7 +175,7 @@ def _speech(locale: Locale, item: Belonging, result: Result, finding: Finding, c
     )
     if result.recalls and (result.match == "likely" or not seat):
         reason = result.recalls[0].reason
-        how = reason if reason in ("kind", "other_kind") else result.match
+        how = reason if reason in ("kind", "other_kind", "when_bought") else result.match
         found = say(f"recalls.found.{how}", item=title)
         # It can wait for the verdict, unless no question is left or the thing does sound like a food.
         now = unsure if item.consumed or not result.ask else None

@@ -7,10 +7,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from hearthside.recalls.candidates import Brand, Candidate, Fit
-from hearthside.recalls.codes import is_trade_name, shape
+from hearthside.recalls.codes import is_rating, is_trade_name, shape
 from hearthside.recalls.item import Item, Match, Reason, Topic
-from hearthside.recalls.label import Label, standing
+from hearthside.recalls.label import Label, standing, unread_mark, with_listed_lots
 from hearthside.recalls.lines import WholeLine
+from hearthside.recalls.owning import bought_after, owned_before
 from hearthside.recalls.query import Query
 from hearthside.recalls.scope import Scope
 from hearthside.recalls.spoken import fold
@@ -280,6 +281,8 @@ def _with_label(grade: MatchGrade, label: Label | None, query: Query, scope: Sco
     match = "likely" if grade.match == "confirmed" else grade.match
     if answer is None:
         return replace(grade, match=match, ask=scope.marks[0])
+    if label and (unread := unread_mark(label, scope)):
+        return replace(grade, match=match, ask=unread)
     codes = [mark for mark in scope.marks if mark != "date"]
     return replace(grade, match=match, ask=codes[0] if codes and label and not label.coded else "company")
 
@@ -288,7 +291,11 @@ def _without_asking_again(found: MatchGrade, hit: Hit | None, query: Query, item
     if found.ask not in item.spent or found.reason == "kind":
         return found
     # Part of a listed model may be that model, and a short number may be from another line of the label.
-    short = query.doubtful and len(query.codes[0] if query.codes else "") < 6
+    code = query.codes[0] if query.codes else ""
+    like_a_model = len(code) > 3 and not (
+        code.isdigit() or is_rating(item.model or "") or is_trade_name(code)
+    )
+    short = query.doubtful and len(code) < 6 and not like_a_model
     if found.ask == "model_again" and hit != "partial" and not short:
         return MatchGrade("none", "model")
     return replace(found, ask="company")
@@ -302,6 +309,25 @@ def _made_since(label: Label, scope: Scope) -> bool:
     a_date = label.called_made or first.month == last.month
     only_a_date = a_date and not (label.coded or any(map(scope.lots.holds, label.codes)))
     return only_a_date or not scope.lots.exact
+
+
+def _by_when_bought(found: MatchGrade, item: Item, label: Label | None, scope: Scope) -> MatchGrade:
+    """A memory of buying it clears only a loose match. Against a listed model, the label decides."""
+    later, earlier = bought_after(item.owned, scope), owned_before(item.owned, scope)
+    if not (later or earlier) or found.reason == "label":
+        return found
+    made = label.made if label else []
+    if later and made and max(made)[0] <= scope.announced:
+        # It was old stock.
+        return found
+    if later and label and _made_since(label, scope):
+        return replace(found, match="none", reason="label", ask=None)
+    if found.match == "confirmed":
+        return replace(found, match="likely", reason="when_bought", ask="company" if made else "date")
+    identified = found.reason in ("model", "whole_line", "near_model")
+    if not identified and (earlier or found.match == "possible"):
+        return MatchGrade("none", "when_bought")
+    return found
 
 
 def grade(
@@ -324,7 +350,9 @@ def grade(
         return MatchGrade("none", "label")
     others_only = scope.marked_models and found.model and fold(found.model) not in scope.marked_models
     if scope.marks and not others_only:
-        found = _with_label(found, label, query, scope)
+        found = _with_label(found, with_listed_lots(label, query.codes, scope), query, scope)
+    if found.match != "none" and found.reason != "kind" and not owner_says:
+        found = _by_when_bought(found, item, label, scope)
     if owner_says is not None and found.match in ("likely", "possible"):
         return replace(found, match="confirmed" if owner_says else "none", reason="owner", ask=None)
     return _without_asking_again(found, hit[0] if hit else None, query, item)

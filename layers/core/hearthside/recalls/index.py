@@ -20,7 +20,7 @@ from hearthside.recalls.scope import Scope
 from hearthside.recalls.words import sound_group
 
 # Raise this whenever terms or scopes are read differently: older files are then rebuilt on opening.
-FORMAT = 7
+FORMAT = 8
 _COVERAGE = TypeAdapter(tuple[Coverage, ...])
 _MEMBERS = ("format", "coverage", *EMPTY)
 

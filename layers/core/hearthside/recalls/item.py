@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from hearthside.recalls.notice import Coverage, Notice, Source
+from hearthside.recalls.owning import Owned
 
 MAX_FIELD = 200
 
@@ -17,6 +18,7 @@ Reason = Literal[
     "whole_line",
     "label",
     "owner",
+    "when_bought",
     "near_model",
     "other_brand",
     "brand",
@@ -43,6 +45,7 @@ class Item:
     `seems_consumed` is a guess that it is a food, a medicine or a cosmetic. It hides no notice of its brand.
     `made` is the date from the label, where `label` has since become its lot or serial.
     `spent` holds the questions that the owner has answered as well as they can. None is asked again.
+    `owned` is the year in which they came by it, and whether it was new then.
     """
 
     name: str
@@ -54,6 +57,7 @@ class Item:
     seems_consumed: bool = False
     made: str | None = None
     spent: frozenset[Topic] = frozenset()
+    owned: Owned | None = None
 
     def __post_init__(self) -> None:
         for part in ("name", "brand", "model", "label", "made"):

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Hamming
 
 from hearthside.recalls.codes import shape
 from hearthside.recalls.dates import DATE, DATE_ALOUD, Span, date_codes, date_said
-from hearthside.recalls.scope import Scope
+from hearthside.recalls.scope import Mark, Scope
 from hearthside.recalls.spoken import SPELT, as_heard, fold, readings, spelt_out
 from hearthside.recalls.words import plain
 
@@ -47,6 +47,8 @@ class Label(NamedTuple):
     coded: bool = False
     # Its words say that the date is when it was made.
     called_made: bool = False
+    # Each code that was called a lot or a serial.
+    named: tuple[tuple[Mark, str], ...] = ()
 
 
 def dates_in(text: str) -> list[Span]:
@@ -83,15 +85,38 @@ def _codes_in(text: str) -> list[str]:
     return [*spelt, *readings(text)]
 
 
+def _mark_of(found: re.Match[str]) -> Mark:
+    called = found[0].lower()
+    return "date" if called.startswith("date") else "serial" if called.startswith("s") else "lot"
+
+
+def with_earlier_codes(text: str, earlier: str) -> str:
+    """A serial is kept when the lot is read after it, and the other way round."""
+    fresh = {_mark_of(found) for found in _lots(text)}
+    kept = [found[0] for found in _lots(earlier) if fresh and _mark_of(found) not in fresh]
+    return ", ".join([text, *kept])
+
+
 def read_label(text: str, today: date, made: str | None = None) -> Label:
-    named = [code for found in _lots(text) for code in _codes_in(found["code"])]
+    named = [(_mark_of(found), code) for found in _lots(text) for code in _codes_in(found["code"])]
     dated = made_on(text, today)
     # A date is no lot, unless a notice lists it as one.
     coded = bool(named) or not dated
     in_code = [] if _NOT_WHEN_MADE.search(plain(text)) else [fold(code) for code in date_codes(text)]
-    codes = (*named, *in_code, *_codes_in(text))
+    codes = (*(code for _, code in named), *in_code, *_codes_in(text))
     called_made = bool(re.search(r"\b(?:made|manufactured) in\b", text, re.I))
-    return Label(tuple(dict.fromkeys(codes)), dated or made_on(made or "", today), coded, called_made)
+    when = dated or made_on(made or "", today)
+    return Label(tuple(dict.fromkeys(codes)), when, coded, called_made, tuple(named))
+
+
+def _only_a_lot(code: str, scope: Scope) -> bool:
+    return code in scope.lots.exact and not scope.lists_models
+
+
+def with_listed_lots(label: Label | None, model_codes: tuple[str, ...], scope: Scope) -> Label | None:
+    """People give the one number on a label as its model, though the notice calls it a date code."""
+    lots = tuple(code for code in model_codes if _only_a_lot(code, scope))
+    return label or (Label(lots, [], coded=True) if lots else None)
 
 
 def _by_date(made: list[Span], windows: list[Span]) -> Standing:
@@ -114,9 +139,28 @@ def _unlisted(code: str, scope: Scope) -> bool:
     return bool(alike) and not any(Hamming.distance(code, lot) == 1 for lot in alike if lot not in bounds)
 
 
+def unread_mark(label: Label, scope: Scope) -> Mark | None:
+    """A lot or a serial whose first letter matters, and which has not been read out."""
+    return next((mark for mark in scope.initials if mark not in dict(label.named)), None)
+
+
 def standing(label: Label, model_codes: tuple[str, ...], scope: Scope) -> Standing:
+    """Where a notice limits both the serial and the lot, one of them alone confirms nothing."""
+    if not set(scope.excepted).isdisjoint(set(label.codes) - set(model_codes)):
+        return "unclear"
+    for mark, letters in scope.initials.items():
+        read = [code for called, code in label.named if called == mark]
+        if not any(code.startswith(tuple(fold(letters))) for code in read):
+            # A code with no first letter may be from another line, or have lost it in the hearing.
+            return "outside" if read and all(code[:1].isalpha() for code in read) else "unclear"
+        if scope.marks == [mark] and not scope.lots.exact:
+            return "inside"
+    return _by_codes_and_dates(label, model_codes, scope)
+
+
+def _by_codes_and_dates(label: Label, model_codes: tuple[str, ...], scope: Scope) -> Standing:
     made = label.made
-    codes = [code for code in label.codes if code not in model_codes]
+    codes = [code for code in label.codes if code not in model_codes or _only_a_lot(code, scope)]
     # Once the model is known, or where there are none, another listed code is a lot.
     known = model_codes or not scope.lists_models
     if any(code in scope.lots.exact or (known and code in scope.models.exact) for code in codes):

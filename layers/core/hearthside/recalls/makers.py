@@ -165,6 +165,17 @@ def _is_borne_out(match: _Match, before: str, *, marked: bool) -> bool:
     return (marked or split) and not _AFTER_A_NAME.search(before)
 
 
+def _firm_opening(index: RecallIndex, item: Item) -> Maker | None:
+    """Several words that open a name and are a firm's, as "black and decker" is, whatever it recalled."""
+    said = item.name.split()
+    for end in range(min(len(said) - 1, _LONGEST), 1, -1):
+        run = " ".join(said[:end])
+        may_be = _could_be_a_brand(run, "", item) and not (product(words(run)).kinds or describes(index, run))
+        if may_be and (printed := _printed(index, _sound(run), set(), any_kind=True)):
+            return Maker(run, printed[0])
+    return None
+
+
 def maker_in(index: RecallIndex, item: Item, text: str, *, asked: bool = False) -> Maker | None:
     """`asked` says that the words answer a question about the brand, so any of them may be it."""
     # What was taken for the brand may hold the kind, too.
@@ -190,4 +201,6 @@ def maker_in(index: RecallIndex, item: Item, text: str, *, asked: bool = False) 
             if _is_borne_out(match, before, marked=marked):
                 found.append(match)
                 taken = range(start + 1, end) if match.exact else taken
-    return max(found, key=_rank).maker if found else _roughly(index, item.brand or "", its_kind)
+    if found:
+        return max(found, key=_rank).maker
+    return _roughly(index, item.brand, its_kind) if item.brand else _firm_opening(index, item)

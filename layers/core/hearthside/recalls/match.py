@@ -23,6 +23,7 @@ _REASONS = (
     "label",
     "model",
     "whole_line",
+    "when_bought",
     "near_model",
     "brand",
     "resembles",
@@ -126,6 +127,10 @@ def _is_another_kind(one: Candidate, found: MatchGrade) -> bool:
     return unlike or (found.match == "possible" and found.reason in _ASKED_FIRST and one.fit < Fit.SAME)
 
 
+def _is_another_brands(one: Candidate, found: MatchGrade) -> bool:
+    return found.match == "possible" and not found.model and one.brand not in (Brand.SAME, Brand.MENTIONED)
+
+
 def _sources(query: Query) -> tuple[Source, ...]:
     in_car = query.kind == "car_seat" or (
         query.kind == "booster" and query.said.isdisjoint({"table", "dining", "feeding", "chair"})
@@ -158,6 +163,9 @@ def check(index: RecallIndex, item: Item) -> Result:
         for each in graded
         if not ((fda and _only_resembles(*each)) or (placed and _is_another_kind(*each)))
     ]
+    if any(found.match == "none" and found.model and one.brand == Brand.SAME for one, found in graded):
+        # Its own brand's notice lists its model, so no other brand's can be about it.
+        graded = [each for each in graded if not _is_another_brands(*each)]
     graded = sorted(_without_noise(graded), key=_rank)
     standing = [(one, found) for one, found in graded if found.match != "none"]
     shown = [(notices.get(one.row) or index.notice(one.row), found) for one, found in standing[:MAX_RECALLS]]

@@ -41,6 +41,11 @@ _FOR_MODELS = re.compile(
     r"\b(?i:with respect to(?: models?)?|for (?:the )?models?) "
     r"((?:[A-Z\d][A-Z\d-]{3,}(?:,? and |,? or |, )?)+)"
 )
+_INITIALS = re.compile(
+    r"\b(?i:(?P<mark>lot|batch|serial)(?: numbers?| codes?)? (?:that |which )?(?:begin|start)\w* (?:with|in) "
+    r"(?:(?:the|an?) )?(?:letters? )?)(?P<letters>\W?[A-Z]\b(?:\W{1,4}(?:(?:or|and) \W?)?[A-Z]\b)*)"
+    r"(?=\W{,2}$|\W?\.\W? [A-Z][a-z]|\W{,2} (?:are|is)\b)"
+)
 _WHEN = re.compile(r"\b(?:sold|made|manufactured|serial|date|lot)\b", re.I)
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _FOLLOWED = re.compile(r"\W{0,3}followed by", re.I)
@@ -82,6 +87,10 @@ class Scope(BaseModel):
     # The only models that the marks limit. Empty where they limit every model.
     marked_models: list[str] = Field(default_factory=list)
     lots: Codes = Field(default_factory=Codes)
+    # The letters that every recalled lot or serial begins with, whatever else the notice asks of it.
+    initials: dict[Mark, str] = Field(default_factory=dict)
+    # The earliest year that the notice names, where it says when the first recalled one was made.
+    first_year: int | None = None
     made: list[Span] = Field(default_factory=list)
     # False where the wording reaches past the dates and lots that were read, so they rule nothing out.
     closed: bool = True
@@ -149,6 +158,7 @@ def _read_sentence(scope: Scope, sentence: str) -> None:
         and not re.search(r"\bonly\b|;|\bbut\b", sentence, re.I)
     ):
         scope.excluded += [fold(code.text) for code in found if not _WHEN.search(sentence)]
+        scope.excepted += [fold(code.text) for code in found if _is_lot(sentence, code, marks)]
         return
     prefix = _PREFIX.search(sentence)
     lots = [code for code in found if _is_lot(sentence, code, marks)]
@@ -181,6 +191,18 @@ def _marked_models(prose: list[str]) -> list[str]:
     return [fold(code.text) for run in runs for code in find_codes(run)[0]]
 
 
+def _initials(prose: list[str]) -> dict[Mark, str]:
+    """Only where one plain sentence holds the whole limit, so that there is no other way in."""
+    limits = [text for text in prose if find_marks(text) and re.search(r"\d|\b(?:begin|start)", text)]
+    if len(limits) != 1 or _EXCLUDES.search(limits[0]) or is_open_ended(limits[0]):
+        return {}
+    found = _INITIALS.search(limits[0])
+    if not found or re.search(r"\b(?:or|also)\b|;", limits[0][: found.start()]):
+        return {}
+    mark: Mark = "serial" if found["mark"].lower() == "serial" else "lot"
+    return {mark: "".join(re.findall(r"[A-Z]", found["letters"]))}
+
+
 def firm_of(notice: Notice) -> str:
     firm = _FIRM_FIRST.search(notice.title) or _FIRM_LAST.search(notice.title)
     return firm[1] if firm else " ".join(notice.firms[:1]).split(",")[0]
@@ -208,6 +230,10 @@ def read_scope(notice: Notice) -> Scope:
         scope.closed = scope.dates_closed = False
     if scope.marks and notice.source == "cpsc":
         scope.marked_models = _marked_models(prose)
+    if scope.made and min(scope.made)[0] > date.min:
+        named_years = [int(year) for text in prose for year in _YEAR.findall(text)]
+        scope.first_year = min([min(scope.made)[0].year, *named_years])
+    scope.initials = _initials(prose)
     scope.marks = list(dict.fromkeys(scope.marks))
     scope.made = list(dict.fromkeys(scope.made))
     return scope

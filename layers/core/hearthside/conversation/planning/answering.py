@@ -23,14 +23,16 @@ from hearthside.conversation.planning.doses.setbacks import out_at_a_prompt, unw
 from hearthside.conversation.planning.doses.two_things import taken_among_other_words
 from hearthside.conversation.planning.hesitating import before_answering
 from hearthside.conversation.planning.home import (
-    about_last_item,
     about_the_item,
     brand_given,
     gone_to_look,
     label_read_out,
     says_if_it_is_the_one,
     says_more_than_yes,
+    still_about_it,
     thrown_out,
+    verdict_wanted,
+    yes_or_no_given,
 )
 from hearthside.conversation.planning.home_plan import plain_request, task_meant
 from hearthside.conversation.planning.medicine_changes import change_told
@@ -316,15 +318,19 @@ def _chosen(said: Said) -> Step | None:
 
 def _about_the_product(said: Said, wanted: str) -> Step | None:
     act = said.reading.act
-    if step := gone_to_look(said) or (brand_given(said) if wanted == "brand" else None):
+    if (
+        step := gone_to_look(said)
+        or verdict_wanted(said)
+        or (brand_given(said) if wanted == "brand" else None)
+    ):
         return step
     if wanted == "is_the_one" and (answer := says_if_it_is_the_one(said)) is not None:
-        return about_last_item(said, is_the_one=answer)
+        return yes_or_no_given(said, answer=answer)
     if act == "cancel":
         return saying(said, "dropped")
     if act == "yes" and wanted != "is_the_one" and not says_more_than_yes(said):
         return Step(reply=Reply(said.last.speech), keeps_question=True)
-    return about_the_item(said, wanted)
+    return about_the_item(said, wanted) or still_about_it(said, wanted)
 
 
 def _hardly_an_answer(said: Said, wanted: str) -> Step | None:
@@ -351,7 +357,8 @@ def _hardly_an_answer(said: Said, wanted: str) -> Step | None:
 def _given(said: Said, wanted: str) -> Step | None:
     """The last call again, with the argument that it lacked."""
     reading, last = said.reading, said.last
-    if last.tool == "check_item" and "item" in last.facts:
+    of_a_recall = last.tool == "check_item" or last.arguments.get("view") == "what_to_do"
+    if of_a_recall and "item" in last.facts:
         return _about_the_product(said, wanted)
     if wanted == "away" and holds("unknown_end", words_of(reading.text)):
         return calling(last.tool, away="until_heard")

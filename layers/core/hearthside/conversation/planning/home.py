@@ -26,16 +26,17 @@ from hearthside.conversation.planning.steps import (
 )
 from hearthside.home import inventory
 from hearthside.home.brands import proper_names
-from hearthside.home.vocabulary import WORDS, is_denied
+from hearthside.home.vocabulary import WORDS, is_denied, telling
 from hearthside.language.assent import answer_in
 from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, is_only, length_at, without
-from hearthside.recalls import Item
+from hearthside.recalls import Item, check
 from hearthside.recalls.codes import MONTH
 from hearthside.recalls.label import dates_in, marks_in
 from hearthside.recalls.library import holdings
 from hearthside.recalls.makers import maker_in
+from hearthside.recalls.owning import owned_since
 from hearthside.recalls.spoken import spelt_out
 from hearthside.recalls.words import TALK, is_unknown, product, words
 
@@ -54,6 +55,11 @@ _THROWN_OUT = re.compile(WORDS["requests"]["thrown_out"], re.X)
 _AN_OPENING_NO = re.compile(r"^\W*oh no\b", re.I)
 _NOT_THEIRS = re.compile(WORDS["requests"]["not_theirs"], re.X)
 _THEIRS = re.compile(WORDS["requests"]["theirs"], re.X)
+_WANTS_THE_VERDICT = re.compile(WORDS["requests"]["wants_the_verdict"], re.X)
+_OF_THE_PRODUCT = re.compile(WORDS["requests"]["of_the_product"], re.X)
+_CALLED = re.compile(WORDS["requests"]["called"], re.X)
+_NO_IT_DIFFERS = re.compile(WORDS["requests"]["no_it_differs"], re.X)
+_MAY_DESCRIBE: tuple[Act, ...] = ("chat", "report", "unserved", "remember", "item_edit", "answer", "no_label")
 
 
 def _only_asked_about(said: Said) -> bool:
@@ -152,20 +158,60 @@ def _verdict_told(text: str) -> bool | None:
 
 def says_if_it_is_the_one(said: Said) -> bool | None:
     """A yes or a no, which may come with more words: "let me look, yes, there's a J on it"."""
-    reading = said.reading
-    if reading.act in ("unsure", "no_label") or _NOT_KNOWN.search(" ".join(words_of(reading.text))):
+    reading, flat = said.reading, " ".join(words_of(said.reading.text))
+    differs = _NO_IT_DIFFERS.search(flat) and not _OF_A_LABEL.search(flat)
+    if reading.act == "unsure" or (reading.act == "no_label" and not differs) or _NOT_KNOWN.search(flat):
         # "No, I haven't asked them" must not clear it.
         return None
     if _was_sent_to_the_company(said):
         # "Okay, I will" is no news from them.
         told = _COMPANY_SAID.search(" ".join(words_of(reading.text))) if "?" not in reading.text else None
         return _verdict_told(reading.text) if told else None
+    if differs and reading.act == "no_label":
+        return False
     clauses = [without("padding", words_of(clause)) for clause in re.split(r"[,.;!]", reading.text)]
     yes, no = (any(length_at(name, each, 0) for each in clauses) for name in ("plain_yes", "plain_no"))
     if holds("hedge", words_of(reading.text)) and not no:
         return None
     plainly = yes != no and reading.chance(*_MAY_ANSWER) >= _AN_ANSWER and "?" not in reading.text
     return yes if plainly and not (yes and is_denied(reading.text)) else answer_in(reading)
+
+
+def yes_or_no_given(said: Said, *, answer: bool) -> Step:
+    """A listed model that comes with a yes says more than the yes does."""
+    item, model = said.last.facts["item"], model_in(said.reading)
+    if answer and model and not item.get("model"):
+        found = check(holdings(said.turn.unit).index, Item(item["name"], item.get("brand"), model))
+        if any(each.reason == "model" and each.match != "possible" for each in found.recalls):
+            return about_last_item(said, model=model, label=label_in(said.reading))
+    return about_last_item(said, is_the_one=answer)
+
+
+def verdict_wanted(said: Said) -> Step | None:
+    """ "So is it recalled or not" is told where things stand, and is not asked the same thing again."""
+    item = said.last.facts["item"]
+    if not (asked := _WANTS_THE_VERDICT.search(" ".join(words_of(said.reading.text)))) or _details(said):
+        return None
+    named = set(words(asked["what"])) - set(words(f"{item.get('brand') or ''} {item['name']}"))
+    return about_last_item(said) if TALK.issuperset(telling(" ".join(named))) else None
+
+
+def still_about_it(said: Said, wanted: str) -> Step | None:
+    """While a question is open, a name, a description or a date is an answer, however much like talk."""
+    reading, turn, item = said.reading, said.turn, said.last.facts["item"]
+    if reading.act not in _MAY_DESCRIBE or turn.grade.level != "green" or turn.grade.doubt or reading.states:
+        return None
+    flat, index = " ".join(words_of(reading.text)), holdings(turn.unit).index
+    its_own = telling(f"{item.get('brand') or ''} {item['name']}") & telling(reading.text)
+    dated = owned_since(reading.text, turn.unit.now.date())
+    if not (_OF_THE_PRODUCT.search(flat) or dated or (its_own and reading.act != "report")):
+        return None
+    asked = wanted == "brand" and not is_denied(reading.text)
+    maker = maker_in(index, Item(item["name"]), reading.text, asked=True) if wanted == "brand" else None
+    details = _details(said) if asked else {}
+    if (called := _CALLED.search(flat)) and not (item.get("model") or maker or is_denied(reading.text)):
+        details.setdefault("model", called["name"])
+    return about_last_item(said, **details | ({"brand": maker.heard} if maker else {}))
 
 
 def _is_no_answer(said: Said, wanted: str) -> bool:
@@ -232,6 +278,9 @@ def about_the_item(said: Said, wanted: str) -> Step | None:
         return None
     if not (tells or reading.act in ("answer", "amend", "yes", "no")):
         return None
+    if not details and owned_since(reading.text, said.turn.unit.now.date()):
+        # The year in which they got it is neither a model nor a date of manufacture.
+        return about_last_item(said)
     # The "a" and the "one" of a model that is spelt out are part of it.
     code = _is_a_code(said.whole)
     name = said.whole if code and wanted != "brand" else bare_name(said.whole) or said.whole
@@ -270,8 +319,9 @@ def thrown_out(said: Said) -> Step | None:
 
 def _add(said: Said) -> Step:
     items = products_in(said.reading)
-    # A list has no place for a label's date or lot.
-    if not items or _only_asked_about(said) or (len(items) == 1 and marks_in(said.reading.text)):
+    # A list has no place for a label's date or lot, or for when it was bought.
+    dated = marks_in(said.reading.text) or owned_since(said.reading.text, said.turn.unit.now.date())
+    if not items or _only_asked_about(said) or (len(items) == 1 and dated):
         return _check(said)
     step = calling("update_home", add=items, room=said.span("room"), came_from=said.span("source"))
     return with_the_rest(said, step)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
 
-from hearthside.base.replies import Refusal, spoken
+from hearthside.base.replies import Refusal, Reply, spoken
 from hearthside.companion.confidences import is_private
 from hearthside.companion.discretion import wants_privacy
 from hearthside.companion.memory import book_of
@@ -33,6 +33,8 @@ _IS_IT_LISTED = re.compile(WORDS["requests"]["is_it_listed"], re.X)
 _THE_THINGS = re.compile(WORDS["requests"]["the_things"], re.X)
 _GOT_RID_OF = re.compile(WORDS["requests"]["got_rid_of"], re.X)
 _CHILDS_AGE = re.compile(WORDS["requests"]["childs_age"], re.X)
+_CARRIED_OUT = re.compile(WORDS["requests"]["carried_out"], re.X)
+_IS_IT_A_DANGER = re.compile(WORDS["requests"]["is_it_a_danger"], re.X)
 # Words that are plain enough need the model only to find their act possible.
 _POSSIBLE = 0.05
 _ANOTHER_LIST = 0.5
@@ -99,9 +101,33 @@ def with_the_rest(said: Said, step: Step) -> Step:
     return calling(step.tool, **arguments | ({"done": _clauses(said, plan)} if "add" in arguments else {}))
 
 
-def _done(said: Said) -> Step:
+def _only_describes(said: Said, plan: HomePlan) -> bool:
+    """ "The cords hang by the crib" has all the words of a task, and tells of nothing done."""
+    text = said.reading.text
+    flat = " ".join(words_of(text))
+    if _IS_IT_A_DANGER.search(flat):
+        *told, _ = re.split(r"[,.;!]\s|\b(?:is|are|should)\b", text, maxsplit=1, flags=re.I)
+        return not clauses_done(plan, " ".join(told))
+    if said.turn.locale.language != "en" or len(flat.split()) <= _FEW_WORDS or is_denied(text):
+        return False
+    return not (_CARRIED_OUT.search(flat) or clauses_done(plan, text))
+
+
+def _hazard_told(said: Said, plan: HomePlan) -> Step | None:
+    """What the plan says to do about it."""
+    named = [task for each in _mentions(plan, [said.whole], finishing=False) for task in each.tasks]
+    there = fixtures_in(said.reading.text).keys()
+    of_it = [task for task in (*plan.tasks, *plan.ahead) if task.rule and there & {*task.rule.items}]
+    if not (tasks := named or of_it):
+        return None
+    return Step(reply=Reply(spoken(said.turn.say("home.worth_fixing"), first_few(plan.locale, tasks, 2))))
+
+
+def _done(said: Said) -> Step | None:
     """The model's spans or the turn's own clauses, whichever name more."""
     plan, marked = _plan(said), _tasks(said)
+    if _only_describes(said, plan):
+        return _hazard_told(said, plan)
     clauses = _clauses(said, plan)
     if not any(said.each(kind) for kind in ("what", "item", "pick")):
         # "Done" means the task last said, but words that name some other thing do not.
@@ -283,7 +309,7 @@ def in_passing(said: Said) -> Step | None:
     if not (of_a_parent or reading.open == "plan" or reading.chance("task_done") >= _POSSIBLE):
         return None
     plan = _plan(said)
-    if not (tasks := _surely_done(said, plan)):
+    if _only_describes(said, plan) or not (tasks := _surely_done(said, plan)):
         return None
     ticking = calling("update_home", done=[task.id for task in tasks])
     if "remove" in (both := with_the_rest(said, ticking)).arguments:
