@@ -31,7 +31,7 @@ def test_every_emergency_has_a_guide_and_every_source_is_listed():
     cited = {source for guide in GUIDES.values() for source in guide.sources}
     assert cited == read_data("situations/guides")["sources"].keys()
     worded = {key.split(".")[1] for key in sentences("en") if key.startswith("guides.")}
-    assert worded - GUIDES.keys() == {"nothing_open", "status", "called", "doubt", "gave"}
+    assert worded - GUIDES.keys() == {"nothing_open", "status", "called", "happened", "doubt", "gave"}
 
 
 @pytest.mark.parametrize("tool", ["check_situation", "share_moment"])

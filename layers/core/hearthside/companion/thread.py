@@ -31,7 +31,7 @@ _ASKS_IF_AI = 0.4
 _ALSO_ASKS = 0.1
 
 
-def keep_the_thread(turn: Turn, reply: Reply) -> None:
+def keep_the_thread(turn: Turn, reply: Reply, *, in_trouble: bool) -> None:
     unit, reading = turn.unit, turn.reading if turn.source == "said" else None
     if turn.tool not in _CHATS and not turn.words:
         return
@@ -61,7 +61,7 @@ def keep_the_thread(turn: Turn, reply: Reply) -> None:
     if not rapport.in_conversation(unit.now):
         rapport.turns_since_ai = 0
     rapport.turns_since_ai += 1
-    _say_ai(turn, reply, rapport)
+    _say_ai(turn, reply, rapport, in_trouble=in_trouble)
     rapport.last_turn, rapport.asked = unit.now, reply.speech.endswith("?")
     unit.put(rapport, vital=not green)
 
@@ -110,10 +110,11 @@ def _is_calm(turn: Turn, reply: Reply) -> bool:
     )
 
 
-def _say_ai(turn: Turn, reply: Reply, rapport: Rapport) -> None:
+def _say_ai(turn: Turn, reply: Reply, rapport: Rapport, *, in_trouble: bool) -> None:
     if reply.ticket or reply.failed:
         return
-    calm, reading = _is_calm(turn, reply), turn.reading if turn.source == "said" else None
+    calm = _is_calm(turn, reply) and not in_trouble
+    reading = turn.reading if turn.source == "said" else None
     asked = reading and (
         reading.act == "about"
         or reading.chance("about") >= _ASKS_IF_AI

@@ -9,6 +9,7 @@ from hearthside.incidents.check_ins import hear, hear_call_out
 from hearthside.incidents.records import trigger_of
 from hearthside.practice.progress import offer_later
 from hearthside.situations import opening
+from hearthside.situations.records import open_situation
 from hearthside.situations.review import ask_for_review
 from hearthside.situations.rewording import ask_for_rewording
 from hearthside.turns import Turn
@@ -32,7 +33,8 @@ def leave_behind(turn: Turn, call: Call, refusal: Refusal | None, reply: Reply) 
         return
     ask_for_review(turn)
     ask_for_rewording(turn)
-    keep_the_thread(turn, reply)
+    situation = open_situation(turn)
+    keep_the_thread(turn, reply, in_trouble=bool(situation and situation.about != "recall"))
     offer_later(turn)
     if turn.locale.model_dump() != turn.person.locale.model_dump():
         proposals.ask_in(turn.unit, reply, turn.locale)

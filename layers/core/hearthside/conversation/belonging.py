@@ -97,6 +97,12 @@ def has_lapsed(turn: Turn, situation: Situation) -> bool:
     return turn.unit.now - situation.touched >= _STILL_ON_THEIR_MIND
 
 
+def asks_in_general(alone: Reading) -> bool:
+    """ "My daughter is coming for tea" has the key words of a question about caffeine, and is only talk."""
+    only_talk = alone.chance("chat") >= PLAINLY and not general.is_plainly_asked(alone)
+    return not only_talk and general.find(alone) is not None
+
+
 def general_answer(situation: Situation, within: Reading, alone: Reading) -> bool:
     """Whether the words ask a settled safety question that the situation's own guide does not cover."""
     found = general.find(alone)

@@ -243,11 +243,12 @@ def instead_of_talk(turn: Turn) -> Reply | None:
 
 def _is_more_of_the_same(turn: Turn, situation: Situation) -> bool:
     """Someone whose family are being alerted to a fall is not asked "Are you okay?" over a sore hip."""
-    no_other_first_aid = turn.grade.category == "medical" == guides.narrowed("medical", turn.words)
+    guide = guides.narrowed("medical", turn.words) if turn.grade.category == "medical" else None
+    # A second alert would leave whoever took the first one looking as if they had not answered.
+    hurt_by_the_fall = situation.category == "fall" and guide in ("bleeding", "burn")
     recent = turn.unit.now - situation.opened < _ALL_ABOUT_IT
     return (
-        turn.grade.by == "model"
-        and no_other_first_aid
+        (hurt_by_the_fall or (turn.grade.by == "model" and guide == "medical"))
         and recent
         and bool(danger.names_told(turn) or own_messages.sent(turn))
     )

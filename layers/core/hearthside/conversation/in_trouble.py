@@ -11,6 +11,7 @@ from hearthside.conversation.belonging import (
     POSSIBLE,
     SURE,
     asks_for_something,
+    asks_in_general,
     graded_by_itself,
     has_lapsed,
     in_context,
@@ -20,7 +21,13 @@ from hearthside.conversation.belonging import (
     stands_alone,
 )
 from hearthside.conversation.calls import Call
-from hearthside.conversation.help_arriving import help_has_come, help_may_be_at_the_door, help_was_called
+from hearthside.conversation.help_arriving import (
+    help_has_come,
+    help_may_be_at_the_door,
+    help_was_called,
+    news_afterwards,
+    was_treated,
+)
 from hearthside.conversation.in_an_emergency import asked_while_alarming, fetch_someone, follow_emergency
 from hearthside.conversation.planning import PLANNERS
 from hearthside.conversation.planning.steps import Said, Step, calling
@@ -61,7 +68,8 @@ def follow_up(said: Said, call: Call) -> Reply | Step | None:
     if situation.grade.urgent and _did_as_told(within):
         within = said.reading = turn.reading = replace(within, act="did_step", acts={"did_step": 1})
     found = (
-        help_has_come(said, situation, within)
+        was_treated(said, situation, within)
+        or help_has_come(said, situation, within)
         or help_was_called(said, situation, within)
         or help_may_be_at_the_door(said, situation)
         or _late_yes(said, situation, within, alone)
@@ -114,7 +122,7 @@ def _by_itself(said: Said, call: Call, alone: Reading, by_itself: Grade) -> Step
     turn = said.turn
     said.reading = turn.reading = alone
     turn.grade = higher(by_itself, turn.grade if turn.grade.urgent or turn.grade.doubt else call.beside)
-    if turn.grade.level == "green" and general.find(alone) and not is_request_for_a_tool(alone):
+    if turn.grade.level == "green" and asks_in_general(alone) and not is_request_for_a_tool(alone):
         return Step(reply=general.reply(turn.locale, alone))
     if turn.grade.level == "green" and alone.acts and alone.chance(alone.act) < _HALF_UNDERSTOOD:
         # Words that fit neither the situation nor any request are talk.
@@ -139,6 +147,10 @@ def _late_yes(said: Said, situation: Situation, within: Reading, alone: Reading)
         if within.chance("yes", "get_help", "message") >= SURE and within.act != "message"
         else None
     )
+    # "Aye, you'd better let her know" means whoever was offered.
+    if not (contact or situation.grade.urgent or alone.all("who")) and holds("tell_them", words):
+        agrees = within.chance("yes") >= LIKELY and not danger.must_name_nobody(turn, situation.grade)
+        contact = danger.whom_to_offer(turn, situation.grade, situation.accused) if agrees else None
     if not contact or contact.id in situation.accused or alone.all("message"):
         return None
     turn.grade = turn.floor
@@ -271,6 +283,8 @@ def _with_nothing_open(said: Said) -> Reply | None:
     turn, reading = said.turn, said.reading
     if turn.grade.level != "green" or reading.open not in ("none", "day"):
         return None
+    if reply := news_afterwards(said):
+        return reply
     gave = reading.act == "already_did" and reading.all("gave") and guides.given("scam", (), reading)
     if reading.chance(*_AFTER_A_SCAM) >= SURE or (gave and reading.chance("already_did") >= SURE):
         turn.grade = Grade("yellow", False, "scam", by="model")

@@ -48,6 +48,8 @@ def denies(category: Category, text: str) -> bool:
         rest = without(name, rest)
     if len(rest) == len(words) or holds("half_meant", rest):
         return False
+    # What they caught hold of explains the denial, but by itself sounds like a fall.
+    rest = without("steadying", rest) if category == "fall" else rest
     rest = without("beside_okay", without("plain_no", without("padding", rest)))
     left = grade(" ".join(rest)) if without("small", rest) else None
     return not (left and (left.urgent or left.doubt))

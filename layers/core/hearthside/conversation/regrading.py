@@ -7,6 +7,7 @@ from hearthside.conversation import open_questions
 from hearthside.conversation.belonging import PLAINLY, SURE
 from hearthside.conversation.planning.orders import orders_it
 from hearthside.conversation.planning.steps import Said
+from hearthside.conversation.putting_right import denies
 from hearthside.incidents.records import trigger_of
 from hearthside.language.grades import Grade, higher
 from hearthside.language.grading import doubt_about
@@ -33,6 +34,8 @@ def graded_in_place(turn: Turn, heard: Heard, reading: Reading, behind: Open) ->
         or _worth_only_a_question(heard, reading)
         or _still_the_same_emergency(turn, heard, reading)
         or _hidden_by_a_yes(turn, heard, reading, behind)
+        or _no_fall_after_all(heard, reading)
+        or _at_wits_end(turn, reading)
         or reading.grade
     )
 
@@ -103,3 +106,24 @@ def _hidden_by_a_yes(turn: Turn, heard: Heard, reading: Reading, behind: Open) -
         if (alone.category if alone.urgent else alone.doubt) in _OF_THE_BODY
         else None
     )
+
+
+def _no_fall_after_all(heard: Heard, reading: Reading) -> Grade | None:
+    """A doubt that nobody answers can reach family, so none is raised by "I didn't fall"."""
+    grade = reading.grade
+    if reading.open not in ("none", "day") or (grade.doubt or grade.category) not in ("fall", "help"):
+        return None
+    return heard.floor if holds("no_fall", words_of(reading.text)) and denies("fall", reading.text) else None
+
+
+def _at_wits_end(turn: Turn, reading: Reading) -> Grade | None:
+    """The model is not told that a parent is speaking, and takes their fear for a fear of someone else."""
+    grade, words = reading.grade, words_of(reading.text)
+    if turn.source != "said" or grade.level == "red" or grade.doubt in ("self_harm", "poison", "medical"):
+        return None
+    if not holds("losing_my_temper", words):
+        return None
+    named = holds("about_baby", words)
+    of_a_baby = named or ("parent" in turn.person.kinds and not holds("a_grown_up", words))
+    driven = holds("about_crying", words) or (grade.level != "green" and (named or holds("at_them", words)))
+    return Grade("yellow", False, "today", ("wits_end",), "model") if of_a_baby and driven else None

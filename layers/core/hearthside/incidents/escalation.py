@@ -168,7 +168,17 @@ def _run_out(unit: Unit, incident: Incident) -> None:
         and not incident.responder_coming
         and (incident.asked_this_round or not incident.told)
     ):
-        bulletins.inform(unit, incident, "nobody")
+        going = _already_going(unit, incident)
+        bulletins.inform(unit, incident, "only_earlier" if going else "nobody", going.name if going else "")
+
+
+def _already_going(unit: Unit, incident: Incident) -> Contact | None:
+    """Whoever took another of the person's alerts, and may be driving there instead of answering this one."""
+    others = (
+        each for each in open_incidents(unit, incident.person) if each.is_emergency and not each.private
+    )
+    owners = (each.owner for each in others if each.owner and each.owner not in incident.passed)
+    return next(filter(None, map(unit.need(Circle).contact, owners)), None)
 
 
 def take(unit: Unit, incident: Incident, contact: Contact) -> None:

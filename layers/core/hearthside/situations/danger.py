@@ -202,8 +202,7 @@ def _expecting_them(turn: Turn, grade: Grade) -> list[Contact]:
     return [contact for each in ids if (contact := turn.unit.need(Circle).active(each, turn.person.id))]
 
 
-def offer_someone(turn: Turn, reply: Reply, grade: Grade, guide: str, accused: list[str]) -> None:
-    """Only an offer: under a host that elicits, asking for the yes would hold the advice back."""
+def whom_to_offer(turn: Turn, grade: Grade, accused: list[str]) -> Contact | None:
     # Only in an emergency of another kind is someone who was accused of abuse this month worth asking.
     kind = trigger_of(grade) if grade.urgent and trigger_of(grade) == "emergency" else "abuse"
     earlier = lately_accused(turn.unit, [turn.person], kind, untrusted_device(turn))
@@ -212,7 +211,12 @@ def offer_someone(turn: Turn, reply: Reply, grade: Grade, guide: str, accused: l
     offer = partial(
         worries.someone_to_offer, turn.unit, turn.person, grade, first=_expecting_them(turn, grade)
     )
-    if not (contact := offer([*accused, *earlier, *messaged]) or offer([*accused, *earlier])):
+    return offer([*accused, *earlier, *messaged]) or offer([*accused, *earlier])
+
+
+def offer_someone(turn: Turn, reply: Reply, grade: Grade, guide: str, accused: list[str]) -> None:
+    """Only an offer: under a host that elicits, asking for the yes would hold the advice back."""
+    if not (contact := whom_to_offer(turn, grade, accused)):
         return
     pressing = grade.urgent or grade.category == "today" or guide == "lost"
     about = "urgent" if pressing else "scam" if grade.category == "scam" else "other"

@@ -72,6 +72,10 @@ def help_has_come(turn: Turn, *, taken: bool) -> Reply:
     return _okay(turn, "helped", pause=taken and _has_something_to_pause(turn))
 
 
+def was_treated(turn: Turn) -> Reply:
+    return _okay(turn, "treated")
+
+
 def _has_something_to_pause(turn: Turn) -> bool:
     person, watch = turn.person.id, watch_of(turn.unit, turn.person)
     if len(turn.maybe) > 1 or not turn.grant.may("check_ins", person) or watch.has_time_away(turn.unit.now):
@@ -85,7 +89,8 @@ def _okay(turn: Turn, word: str = "okay", *, pause: bool = False) -> Reply:
     if pause:
         reply = answers.offer_a_pause(turn.unit, person, incidents, turn.locale)
     else:
-        reply = answers.okay(turn.unit, person, incidents, turn.locale, helped=word == "helped")
+        helped = word in ("helped", "treated")
+        reply = answers.okay(turn.unit, person, incidents, turn.locale, helped=helped)
     if not situation or situation.about != "emergency":
         return reply
     # Someone can feel well after a poison or a stroke, so the guide has its word first.

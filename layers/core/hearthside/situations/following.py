@@ -12,7 +12,7 @@ from hearthside.language.reading import Reading, hear
 from hearthside.language.scheme import Act
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds, without
-from hearthside.situations import danger, guides, own_messages, particulars
+from hearthside.situations import danger, guides, own_messages, particulars, telling
 from hearthside.situations.advice import Helpline, advise, helplines
 from hearthside.situations.alert_status import alert_status, ended_alert, paused_among_the_named
 from hearthside.situations.records import LINGERS, Situation, keep, open_situation, under_way
@@ -94,8 +94,8 @@ def sentence(situation: Situation, locale: Locale, name: str) -> str | None:
 
 
 def _say(situation: Situation, locale: Locale, key: str) -> str:
-    trouble = guides.key_of(situation.guide, "what") or f"incidents.kind.{situation.category}"
-    what = locale.say(trouble) if situation.about == "emergency" else ""
+    key = "guides.scam.no_reply" if key == "guides.scam.first" and situation.written else key
+    what = telling.what_happened(situation, locale) if situation.about == "emergency" else ""
     return locale.say(key, what=what, **numbers(locale))
 
 
@@ -126,6 +126,8 @@ def answer(turn: Turn, situation: Situation, reading: Reading, act: Act | None) 
         fresh = act == "already_did" or ({*given} - {*situation.gave} and act in (None, "did_step"))
         if fresh and given:
             situation.gave, act = list(dict.fromkeys([*given, *situation.gave])), "already_did"
+    telling.note_what_happened(situation, "" if asks(reading) else reading.text)
+    did_right = telling.note_what_was_done(situation, reading.text, own_doing=act in _REASSURING)
     if _was_nothing(situation, words_of(reading.text)):
         act = "over"
     if act in ("over", "im_okay"):
@@ -145,6 +147,7 @@ def answer(turn: Turn, situation: Situation, reading: Reading, act: Act | None) 
         if gave_more or _needs_no_particular(reading, act)
         else particulars.find(situation.guide, reading)
     )
+    found, act = (None, "play_down") if _wavers(situation, reading, found) else (found, act)
     # "Give nothing before they say so" must not come before the answer about an inhaler or naloxone.
     name = None if found and name in ("by_mouth", "first") else name
     # Bad news still gets its own answer first.
@@ -155,8 +158,9 @@ def answer(turn: Turn, situation: Situation, reading: Reading, act: Act | None) 
     name = "say" if wants_words and particular and '"' not in particular else name
     parts = [name and sentence(situation, turn.locale, name), particular]
     act = act or ("should_i" if found else None)
-    parts = parts if name or found else list(_parts(turn, situation, act))
+    parts = parts if name or found else list(_parts(turn, situation, act, did_right=did_right))
     parts = [*parts, first_aid and _say(situation, turn.locale, first_aid)]
+    parts += _also_asked(turn, situation, reading, act)
     if act:
         situation.touched = turn.unit.now
     again = act == "stay" and situation.last == "stay"
@@ -186,6 +190,25 @@ def _needs_no_particular(reading: Reading, act: Act | None) -> bool:
     """Someone who says that they have wiped the mouth out must not be told to wipe it out."""
     only_tells = act in ("did_step", "better") and reading.chance("did_step", "better") >= _PLAINLY
     return act in _SETTLED_BY_ACT or (only_tells and not asks(reading))
+
+
+def _wavers(situation: Situation, reading: Reading, found: str | None) -> bool:
+    """Until something is paid, "she'll be cross" is a reason to pay her, and no fear of owning up."""
+    doubts_it = reading.chance("play_down") >= _UNDERSTOOD or situation.guide == "relative"
+    return found == "in_trouble.telling_family" and doubts_it and not situation.gave
+
+
+def _also_asked(turn: Turn, situation: Situation, reading: Reading, act: Act | None) -> Sequence[str | None]:
+    """Frightened people say two things at once, and the model names only one of them."""
+    if not situation.grade.urgent or situation.private:
+        return []
+    words = words_of(reading.text)
+    if act in ("feeling", "stay") and (
+        holds("who_is_coming", words) or reading.chance("anyone_coming") >= _HINTED
+    ):
+        return _parts(turn, situation, "anyone_coming")
+    is_cold = act == "should_i" and holds("about_cold", words) and not holds("something_cold", words)
+    return [sentence(situation, turn.locale, "cold")] if is_cold else []
 
 
 def _ask_for_more(turn: Turn, situation: Situation, reply: Reply) -> None:
@@ -236,7 +259,9 @@ def _first_aid(situation: Situation, reading: Reading) -> str | None:
     return guides.key_of(guides.narrowed("medical", reading.text), "now")
 
 
-def _parts(turn: Turn, situation: Situation, act: Act | None) -> Sequence[str | None]:
+def _parts(
+    turn: Turn, situation: Situation, act: Act | None, *, did_right: bool = False
+) -> Sequence[str | None]:
     locale = turn.locale
 
     def say(name: str) -> str | None:
@@ -252,7 +277,7 @@ def _parts(turn: Turn, situation: Situation, act: Act | None) -> Sequence[str | 
             if situation.about != "emergency" and not situation.said and not situation.gave:
                 # The step that they mean is the one that the warning gave.
                 situation.said = guides.steps_of(situation.guide)[:1]
-            return [say("good"), _next_step(situation, locale)]
+            return [say("well_done" if did_right else "good"), _next_step(situation, locale)]
         case "already_did" if situation.gave:
             return [say("no_blame"), *_recovery(situation, locale)]
         case "money_back" if situation.about == "scam":

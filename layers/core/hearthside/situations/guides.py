@@ -22,11 +22,16 @@ class Guide:
     same: Mapping[str, str] = field(default_factory=dict)
     borrows: Mapping[str, str] = field(default_factory=dict)
     cue: str | None = None
+    together: Sequence[str] = ()
     signs: Sequence[str] = ()
     gave: str | None = None
     steps: int | None = None
     opens: bool = False
     sources: Sequence[str] = ()
+
+    def is_cued_by(self, words: Sequence[str]) -> bool:
+        by_parts = self.together and all(holds(name, words) for name in self.together)
+        return bool(by_parts or (self.cue and holds(self.cue, words)))
 
 
 GUIDES = {name: Guide(**row) for name, row in read_data("situations/guides")["guides"].items()}
@@ -119,11 +124,7 @@ def _is_about_medicine(reading: Reading) -> bool:
 def narrowed(name: str, text: str) -> str:
     """The model tells a medical emergency from a fire, and these words tell a cut from a seizure."""
     words = without("no_wound", words_of(text))
-    fits = (
-        each
-        for each, guide in GUIDES.items()
-        if guide.parent == name and guide.cue and holds(guide.cue, words)
-    )
+    fits = (each for each, guide in GUIDES.items() if guide.parent == name and guide.is_cued_by(words))
     return next(fits, name)
 
 

@@ -5,7 +5,9 @@ from typing import Literal
 
 from hearthside.base.replies import Reply
 from hearthside.language.scheme import EMERGENCIES, Act
-from hearthside.situations import danger, following, guides
+from hearthside.language.tokens import words_of
+from hearthside.language.word_lists import holds
+from hearthside.situations import danger, following, guides, telling
 from hearthside.situations.keeping_out import untrusted_device
 from hearthside.situations.records import About, Situation, keep, open_situation, under_way
 from hearthside.turns import Turn
@@ -56,9 +58,13 @@ def open_for(turn: Turn, guide: str | None = None) -> Situation:
     unfit = about == "emergency" and (fresh.eased or fresh.alerted or fresh.private)
     if about in CHECK_AFTER and worth_a_check and not unfit:
         fresh.check_at = unit.now + CHECK_AFTER[about]
+    fresh.written = turn.source == "pasted" or holds("in_writing", words_of(turn.words))
     older = open_situation(turn)
     if older and older.id == fresh.id and not older.eased:
         _carry_over(older, fresh)
+    if turn.source == "said":
+        telling.note_what_happened(fresh, turn.words)
+        telling.note_what_was_done(fresh, turn.words)
     keep(unit, fresh)
     return fresh
 
@@ -72,6 +78,7 @@ def _carry_over(older: Situation, fresh: Situation) -> None:
         fresh.gave = list(dict.fromkeys([*fresh.gave, *older.gave]))
         fresh.level = "red" if "red" in (older.level, fresh.level) else "yellow"
     fresh.signs = list(dict.fromkeys([*older.signs, *fresh.signs]))
+    fresh.happened = older.happened
     # A message that was sent earlier in the same trouble must still count as someone being told.
     fresh.opened = older.opened
     fresh.guessed = fresh.guessed and older.guessed

@@ -48,7 +48,11 @@ class Situation(Record):
     # The kinds of thing that were handed over, and for a recall the item.
     gave: list[str] = []
     item: str | None = None
-    # The keys of the steps that have been given, and the name of the last answer.
+    # What a message for help can name, such as a knock to the head.
+    happened: list[str] = []
+    # It came as a text or an email, so there is no call to end.
+    written: bool = False
+    # The keys of the steps that have been given or taken, and the name of the last answer.
     said: list[str] = []
     last: str = ""
     # How long the report was, which tells a host sending it again from more news.
@@ -115,6 +119,13 @@ def situation_of(unit: Unit, people: Sequence[Person], grant: Grant) -> Situatio
         key=lambda each: (each.grade.urgent, each.touched, not each.eased),
         default=None,
     )
+
+
+def earlier_emergency(turn: Turn) -> Situation | None:
+    """One that is no longer open, but that they may still bring news of."""
+    held = turn.unit.all(Situation) if len(turn.maybe) == 1 else []
+    theirs = (each for each in held if (each.person, each.about) == (turn.person.id, "emergency"))
+    return next((each for each in theirs if not (each.private or each.misread)), None)
 
 
 def _from_incident(incident: Incident) -> Situation:
