@@ -119,6 +119,8 @@ def _after_a_dose(turn: Turn, whole: Reading) -> tuple[int, int] | None:
     rest = parts[1]
     # The warning against a second dose comes before all else, so that question stays with the answer.
     asks = is_request(Said(turn, rest.alone)) and "dose_advice" not in (rest.alone.act, rest.at_a_prompt.act)
+    # "She stood over us" is no child's milestone in a home with no child.
+    asks &= rest.alone.act != "milestone" or "parent" in turn.person.kinds
     return (rest.start, rest.start) if asks and rest.alone.grade.level == "green" else None
 
 
@@ -147,6 +149,9 @@ def _are_two(turn: Turn, whole: Reading, first_words: str, second_words: str) ->
     if second.grade.level != "green" or not is_request(Said(turn, second)):
         return False
     first = hear(first_words).read(whole.open)
+    if first.act == "med_add" and second.act == "remind" and not second.spans.keys() & {"what", "med"}:
+        # With no task of its own, "can you keep on top of that?" is about the medicine.
+        return False
     if second.act in alike(first.act) and second.act not in _ONE_AT_A_TIME:
         return False
     if (

@@ -53,6 +53,8 @@ class Dose(Scheduled):
     day: date
     state: State = "waiting"
     answered: AwareDatetime | None = None
+    # About when it was taken, if they said that this was before they told of it.
+    had: AwareDatetime | None = None
     # The name of the contact who answered, if the person did not.
     answered_by: str | None = None
     # When it is next to be said, and when it last was.

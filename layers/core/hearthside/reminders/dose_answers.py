@@ -21,9 +21,10 @@ from hearthside.medicines.strengths import amount_of, with_strength
 from hearthside.people.announcements import report_untrusted
 from hearthside.reminders import as_needed
 from hearthside.reminders.asking import as_options, ask_if_so, which_one
-from hearthside.reminders.dose_finding import Answer, Meant, Told, answerable, guessed, meant_among
+from hearthside.reminders.dose_finding import Meant, Told, answerable, guessed, meant_among
 from hearthside.reminders.dose_record import coming_doses, pick_doses, say_when, statuses, with_record
 from hearthside.reminders.keeping import Reminder, keep_dose, reminders_of
+from hearthside.reminders.told_late import when_had
 from hearthside.turns import Turn
 from hearthside.wording import Locale
 
@@ -134,7 +135,7 @@ def _note_all(turn: Turn, doses: list[Dose], told: Told) -> Reply:
         )
         return with_record(turn, spoken(turn.say("doses.already"), *statuses(turn, doses), twice), doses)
     for dose in doses:
-        (_correct if dose.is_filed else _note)(turn, dose, answer)
+        (_correct if dose.is_filed else _note)(turn, dose, told)
         if not asks_again and dose in open_doses(unit, person.id):
             stop_asking(unit, dose)
 
@@ -156,8 +157,8 @@ def _note_all(turn: Turn, doses: list[Dose], told: Told) -> Reply:
     return with_record(turn, speech, doses)
 
 
-def _note(turn: Turn, dose: Dose, answer: Answer) -> None:
-    unit = turn.unit
+def _note(turn: Turn, dose: Dose, told: Told) -> None:
+    unit, answer = turn.unit, told.answer
     if not unit.get(Dose, dose.id):
         if answer == "not_taken":
             return  # Its reminder is still to come.
@@ -171,12 +172,14 @@ def _note(turn: Turn, dose: Dose, answer: Answer) -> None:
         unit.put(dose)
     elif dose.state != answer:
         dose.state, dose.answered = answer, unit.now
+        dose.had = when_had(turn, dose, told.when) if answer == "taken" else None
         dose.answered_by = turn.contact.name if turn.contact else None
         stop_asking(unit, dose)
 
 
-def _correct(turn: Turn, dose: Dose, answer: Answer) -> None:
+def _correct(turn: Turn, dose: Dose, told: Told) -> None:
     """A dose that has been filed is never asked about again."""
+    answer = told.answer
     if answer == "not_taken":
         dose.state, dose.answered, dose.answered_by = "unanswered", None, None
     elif dose.state != answer:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
-from hearthside.language.times.references import refers_to
+from hearthside.language.times.references import days_named, refers_to
 from hearthside.language.times.symbols import MAX_CHARACTERS
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds
@@ -96,7 +96,9 @@ def meant_among(turn: Turn, told: Told, found: list[Dose]) -> Meant:
     options = doses + _rivals(now, answer, doses, coming)
     if len(options) == len(doses) and _is_clear(turn, answer, doses, what, when):
         # In "not yet, after lunch", the time is when they will take it.
-        put_off = answer == "not_taken" and doses == last_said(now, recent_doses(turn.unit, turn.person.id))
+        # Nor does the "waking" of "I'm not waking him, skip it" point at the morning's dose.
+        left = answer == "not_taken" or (answer == "skipped" and not _names_a_time(turn))
+        put_off = left and doses == last_said(now, recent_doses(turn.unit, turn.person.id))
         if (
             when
             or put_off
@@ -105,6 +107,11 @@ def meant_among(turn: Turn, told: Told, found: list[Dose]) -> Meant:
         ):
             return Meant(doses, "sure")
     return Meant(options, "guessed" if len(options) == 1 else "options")
+
+
+def _names_a_time(turn: Turn) -> bool:
+    now, words = turn.person.local(turn.unit.now), words_of(turn.words[:MAX_CHARACTERS])
+    return holds("half_of_the_day", words) or bool(days_named(turn.words, now, turn.locale.language))
 
 
 def guessed(

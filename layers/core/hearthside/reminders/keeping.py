@@ -204,7 +204,7 @@ def keep_dose(unit: Unit, person: Person, reminder: Reminder, dose: Dose) -> Non
     """Store the dose of a reminder's next slot, and pass that slot."""
     assert reminder.slot, "only a slot has a dose"
     earlier = [each for each in recent_doses(unit, person.id) if reminder.is_for(each) and each.at <= dose.at]
-    if earlier and earlier[-1].state == "taken" and (taken := earlier[-1].answered):
+    if earlier and earlier[-1].state == "taken" and (taken := earlier[-1].had or earlier[-1].answered):
         last = reminder.last_slot
         usual = reminder.slot - last if last else timedelta(days=1) / reminder.schedule.most_in_a_day
         if earlier[-1].reminder != reminder.id and unit.get(Reminder, earlier[-1].reminder):

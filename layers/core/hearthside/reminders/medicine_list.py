@@ -211,7 +211,7 @@ def _listed_as(
 def add(turn: Turn, medicines: Sequence[SpokenMedicine], answer: str | None, as_well: bool | None) -> Reply:
     """`answer` replaces the time of the first medicine whose own is unclear."""
     unit, person = turn.unit, turn.person
-    meals, medicines = dict(meals_of(unit, person.id)), list(medicines)
+    meals, as_said, medicines = dict(meals_of(unit, person.id)), list(medicines), list(medicines)
     held = medicines_of(unit, person.id)
     entries: list[Entry] = []
     for place, said in enumerate(medicines):
@@ -251,7 +251,11 @@ def add(turn: Turn, medicines: Sequence[SpokenMedicine], answer: str | None, as_
             entry.replaces = known.what if known and reminders and may_replace else None
             meals |= {tie.meal: tie.usually for tie in read.ties}
     call = {"action": "add_medicines", "medicines": _as_arguments(medicines), "as_well": as_well}
-    return ask_or_do(turn, AddMedicines(entries=entries), call)
+    reply = ask_or_do(turn, AddMedicines(entries=entries), call)
+    if medicines != as_said:
+        # The time that was asked for must outlast the next medicine that is added.
+        reply.facts["medicines_so_far"] = call["medicines"]
+    return reply
 
 
 def _as_arguments(medicines: Sequence[SpokenMedicine]) -> list[dict[str, str]]:
@@ -288,6 +292,9 @@ def _ask(
         question = replace(
             question, speech=turn.say("medicines.ask_about", what=what, question=question.speech)
         )
+    if timed := [each.name for each in medicines[medicines.index(said) + 1 :] if each.when and not said.when]:
+        heard = turn.say("medicines.have_times", what=turn.locale.listed(timed))
+        question = replace(question, speech=spoken(heard, question.speech))
     so_far = _as_arguments(medicines)
     reply = ask_when(turn, question, said.when or "", action="add_medicines", medicines=so_far)
     reply.facts["medicines_so_far"] = so_far

@@ -16,9 +16,10 @@ from hearthside.conversation.planning.amending import (
     only_a_new_time,
 )
 from hearthside.conversation.planning.doses.asked import more_than_yes_or_no
+from hearthside.conversation.planning.doses.belated import belated_answer
 from hearthside.conversation.planning.doses.checking import checked_answer
 from hearthside.conversation.planning.doses.plain_words import plainly_about_a_dose
-from hearthside.conversation.planning.doses.questions import asked_among_other_words, dose_check
+from hearthside.conversation.planning.doses.questions import asked_among_other_words, dose_check, if_left_out
 from hearthside.conversation.planning.doses.setbacks import out_at_a_prompt, unwilling
 from hearthside.conversation.planning.doses.two_things import taken_among_other_words
 from hearthside.conversation.planning.hesitating import before_answering
@@ -107,10 +108,10 @@ def answer_to(said: Said) -> Step | None:
 
 
 def _about_a_dose(said: Said) -> Step | None:
-    if step := change_told(said) or asked_among_other_words(said):
+    if step := if_left_out(said) or change_told(said) or asked_among_other_words(said):
         return step
     step = more_than_yes_or_no(said) or taken_among_other_words(said) or plainly_about_a_dose(said)
-    return checked_answer(said, step or out_at_a_prompt(said) or unwilling(said))
+    return checked_answer(said, step or out_at_a_prompt(said) or unwilling(said) or belated_answer(said))
 
 
 def _what_waits_next(said: Said) -> Step | None:

@@ -8,7 +8,7 @@ from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds
 from hearthside.medicines.known import is_known
 from hearthside.medicines.names import is_a_description, may_be_the_same, thing
-from hearthside.medicines.strengths import strengths_told, with_strength, without_strength
+from hearthside.medicines.strengths import strength_of, strengths_told, with_strength, without_strength
 
 _MAY_AMEND = 0.2
 
@@ -54,6 +54,9 @@ def _put_right(said: Said, medicines: list[dict[str, str]]) -> list[dict[str, st
         ]
     ):
         new["name"] = others[0]
+    elif len(named) == len(names) == 1 and _is_its_whole_name(said, names[0], old["name"]):
+        strength = strength_of(old["name"])
+        new["name"] = with_strength(names[0], strength) if strength else names[0]
     if strengths:
         new["name"] = with_strength(new["name"], strengths[0])
     if purpose := next(iter(kinds_in(reading.text)), None) or said.span("purpose"):
@@ -61,3 +64,9 @@ def _put_right(said: Said, medicines: list[dict[str, str]]) -> list[dict[str, st
     if when := said.span("when"):
         new["when"] = with_the_old_days(said, old.get("when", ""), when, daily=True)
     return [new if each is old else each for each in medicines] if new != old else None
+
+
+def _is_its_whole_name(said: Said, name: str, read_back: str) -> bool:
+    """As in "it's just called levothyroxine", when more than that was taken for the name."""
+    alone = not (said.span("when") or said.span("purpose") or kinds_in(said.reading.text))
+    return alone and any(map(is_known, words_of(name))) and thing(name) < thing(without_strength(read_back))

@@ -38,6 +38,8 @@ def _spans(reading: Reading, kind: SpanKind) -> list[_Span]:
 def medicines_in(reading: Reading, language: Language) -> list[dict[str, str]]:
     """People keep to one order: "X and Y at eight, Z at night", or "at eight X and Y, at night Z"."""
     text, named = reading.text, [_as_called(reading, each) for each in _real_names(reading, language)]
+    parted = [_without_its_nickname(name) for name in named]
+    named, nicknames = [name for name, _ in parted], {name: other for name, other in parted if other}
     explaining = {name: owner for name in named if (owner := _explained_by(text, name, named))}
     names = [name for name in named if name not in explaining]
     runs = [list(run) for _, run in groupby(sorted(names + _spans(reading, "when")), lambda span: span.kind)]
@@ -58,8 +60,8 @@ def medicines_in(reading: Reading, language: Language) -> list[dict[str, str]]:
         # The time stands between its two names: "my cholesterol pill at bedtime, atorvastatin".
         when = found[names[0]]["when"] or found[names[1]]["when"]
         found = {names[0]: {"name": names[0].words, "also_called": names[1].words, "when": when}}
-    for name, owner in explaining.items():
-        found.get(owner, {}).setdefault("also_called", name.words)
+    for owner, other in (nicknames | {owner: name.words for name, owner in explaining.items()}).items():
+        found.get(owner, {}).setdefault("also_called", other)
     if len(found) == 1 and is_as_needed(text):
         [only] = found.values()
         only["when"] = only["when"] or text[-MAX_SHORT:]
@@ -74,6 +76,15 @@ def medicines_in(reading: Reading, language: Language) -> list[dict[str, str]]:
         if len(strengths := strengths_told(text[name.start : end], [name.words])) == 1:
             found[name]["name"] = f"{without_strength(name.words)} {strengths[0]}"
     return _once_each([{key: value for key, value in each.items() if value} for each in found.values()])
+
+
+def _without_its_nickname(name: _Span) -> tuple[_Span, str]:
+    """The real name in "thyroid one levothyroxine", and the words before it that only describe it."""
+    at = next((word.start for word in words_in(name.words) if is_known(word.folded)), 0)
+    nickname = name.words[:at].strip(" ,")
+    if not thing(nickname) or not (is_a_description(nickname) or is_a_kind(nickname)):
+        return name, ""
+    return name._replace(start=name.start + at, words=name.words[at:]), nickname
 
 
 def _as_called(reading: Reading, name: _Span) -> _Span:

@@ -12,7 +12,13 @@ from hearthside.conversation.planning.doses.at_hand import (
 from hearthside.conversation.planning.doses.by_clause import clause_by_clause
 from hearthside.conversation.planning.doses.setbacks import is_out
 from hearthside.conversation.planning.doses.several import each_its_own_way
-from hearthside.conversation.planning.doses.telling import as_taken, dose_skipped, dose_taken
+from hearthside.conversation.planning.doses.telling import (
+    as_taken,
+    dose_skipped,
+    dose_taken,
+    given_to_a_child,
+    is_of_their_child,
+)
 from hearthside.conversation.planning.doses.undoing import finds_it_untaken, takes_it_back
 from hearthside.conversation.planning.medicines import (
     clause_of,
@@ -74,13 +80,19 @@ def _what_was_missed(said: Said) -> Step:
 
 def _to_be_noted(said: Said) -> Step | None:
     """ "I took the Eliquis, write that down" is no question about the record, and no memory."""
-    if said.reading.act == "dose_taken" or not holds("note_it", words_of(said.reading.text)):
+    if not holds("note_it", words_of(said.reading.text)) or said.reading.open in ("message", "practice"):
         return None
-    told = any(
-        holds("took", each.words) and not holds("no_dose", each.words) and names_pills(each.text)
+    told = [
+        each
         for each in clauses_of(said.reading.text)
-    )
-    return dose_taken(as_taken(said)) if told and their_medicines(said) else None
+        if names_pills(each.text) and not holds("no_dose", each.words)
+    ]
+    if is_of_their_child(said) and any(
+        holds("gave", each.words) or holds("had_theirs", each.words) for each in told
+    ):
+        return given_to_a_child(said)
+    took = said.reading.act != "dose_taken" and any(holds("took", each.words) for each in told)
+    return dose_taken(as_taken(said)) if took and their_medicines(said) else None
 
 
 def _had_it_already(said: Said) -> Step | None:
