@@ -149,8 +149,9 @@ def _are_two(turn: Turn, whole: Reading, first_words: str, second_words: str) ->
     if second.grade.level != "green" or not is_request(Said(turn, second)):
         return False
     first = hear(first_words).read(whole.open)
-    if first.act == "med_add" and second.act == "remind" and not second.spans.keys() & {"what", "med"}:
-        # With no task of its own, "can you keep on top of that?" is about the medicine.
+    one_time = len(whole.all("when")) <= 1 and not (first.all("when") and second.all("what"))
+    if whole.act == first.act == "med_add" and second.act == "remind" and one_time and not whole.all("what"):
+        # With no task or time of its own, "can you keep on top of that?" is about the medicine.
         return False
     if second.act in alike(first.act) and second.act not in _ONE_AT_A_TIME:
         return False
