@@ -353,3 +353,12 @@ def test_a_hazard_that_is_described_is_never_offered_for_ticking_off(keeper, sai
     assert "danger" in speech
     assert "cord" in speech
     assert "tick" not in speech
+
+
+def test_a_guess_at_when_it_was_bought_is_not_taken_for_the_model(keeper):
+    keeper.say("Is my Ostrow heater recalled?")
+    assert facts(keeper.say("we got it in 2014 or so"))["match"] == "likely"
+
+
+def test_whose_it_is_is_not_taken_for_its_brand(keeper):
+    assert facts(keeper.say("is my nephew's kettle recalled"))["needs"] == "brand"

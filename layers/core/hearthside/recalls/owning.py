@@ -15,7 +15,8 @@ _CAME = re.compile(
     rf"\b(?:(?:bought|purchased|ordered|installed)(?: {_IT})?|(?:got|had) {_IT}|put {_IT} (?:in|up)"
     r"|been (?:up|here|ours)|(?:bought|got|purchased) an? (?=(?:brand[ -])?new )(?:[\w'’-]+ ){1,5}?[\w'’-]+)"
     r"(?: (?:brand[ -])?new)?(?: (?:at|from|on) [\w'’]+(?: [\w'’]+){,2}?)?(?: (?:brand[ -])?new)?"
-    rf"(?: back)? (?:(?:in|since) (?P<date>{DATE_ALOUD})|(?P<lately>(?:last|this) (?:week|month|year)))",
+    rf"(?: back)? (?:(?P<when>in|since|around|about) (?P<date>{DATE_ALOUD})"
+    r"|(?P<lately>(?:last|this) (?:week|month|year)))",
     re.I,
 )
 _NEW = re.compile(r"\bnew\b", re.I)
@@ -32,6 +33,11 @@ class Owned(NamedTuple):
     new: bool
 
 
+def says_when_bought(text: str) -> bool:
+    """Even as a guess, which settles nothing but is still no reading of a label."""
+    return bool(_CAME.search(text))
+
+
 def owned_since(text: str, today: date) -> Owned | None:
     """As in "we bought it new in 2022". A guess, or more than one such statement, says nothing."""
     if len(found := list(_CAME.finditer(text))) != 1:
@@ -39,6 +45,8 @@ def owned_since(text: str, today: date) -> Owned | None:
     came = found[0]
     before = re.split(r"[,.;?!]|\bbut\b", text[: came.start()])[-1]
     if _UNSURE.search(before[-30:]) or _UNSURE.search(text[came.end() :][:9]):
+        return None
+    if (came["when"] or "").lower() in ("around", "about"):
         return None
     new = bool(_NEW.search(came[0])) and not _SECOND_HAND.search(text)
     if came["lately"]:

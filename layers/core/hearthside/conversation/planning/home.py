@@ -36,7 +36,7 @@ from hearthside.recalls.codes import MONTH
 from hearthside.recalls.label import dates_in, marks_in
 from hearthside.recalls.library import holdings
 from hearthside.recalls.makers import maker_in
-from hearthside.recalls.owning import owned_since
+from hearthside.recalls.owning import says_when_bought
 from hearthside.recalls.spoken import spelt_out
 from hearthside.recalls.words import TALK, is_unknown, product, words
 
@@ -203,7 +203,7 @@ def still_about_it(said: Said, wanted: str) -> Step | None:
         return None
     flat, index = " ".join(words_of(reading.text)), holdings(turn.unit).index
     its_own = telling(f"{item.get('brand') or ''} {item['name']}") & telling(reading.text)
-    dated = owned_since(reading.text, turn.unit.now.date())
+    dated = says_when_bought(reading.text)
     if not (_OF_THE_PRODUCT.search(flat) or dated or (its_own and reading.act != "report")):
         return None
     asked = wanted == "brand" and not is_denied(reading.text)
@@ -278,7 +278,7 @@ def about_the_item(said: Said, wanted: str) -> Step | None:
         return None
     if not (tells or reading.act in ("answer", "amend", "yes", "no")):
         return None
-    if not details and owned_since(reading.text, said.turn.unit.now.date()):
+    if not details and says_when_bought(reading.text):
         # The year in which they got it is neither a model nor a date of manufacture.
         return about_last_item(said)
     # The "a" and the "one" of a model that is spelt out are part of it.
@@ -320,7 +320,7 @@ def thrown_out(said: Said) -> Step | None:
 def _add(said: Said) -> Step:
     items = products_in(said.reading)
     # A list has no place for a label's date or lot, or for when it was bought.
-    dated = marks_in(said.reading.text) or owned_since(said.reading.text, said.turn.unit.now.date())
+    dated = marks_in(said.reading.text) or says_when_bought(said.reading.text)
     if not items or _only_asked_about(said) or (len(items) == 1 and dated):
         return _check(said)
     step = calling("update_home", add=items, room=said.span("room"), came_from=said.span("source"))

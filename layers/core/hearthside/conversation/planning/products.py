@@ -43,6 +43,7 @@ _WHEN = re.compile(rf"\b(?:in|since|from|around|en|desde) (?:like )?{DATE}", re.
 _CALLED_A_CODE = re.compile(r"\b(?:model|sku|item|style|article|says|reads)(?: number)?(?: is)?,? $", re.I)
 _KEEPS_ITS_END = re.compile(r"\b(?:in\W+one|(?:ride|clip|hook)\W+on)$", re.I)
 _A_CLAUSE = re.compile(r"(?<=\S) (?:that|which|who|we|i|she|he|made|manufactured)\b.*|['’]s$", re.I)
+_WHOSE = re.compile(r"\b(?:[Mm]y|[Oo]ur|[Hh]is|[Hh]er|[Tt]heir) [a-z]+['’]s$")
 _WHERE_IT_IS = re.compile(WORDS["requests"]["where_it_is"], re.X)
 _ASIDES = frozenset(words_of(WORDS["asides"]))
 _BEING = frozenset(words_of(WORDS["being"]))
@@ -347,6 +348,8 @@ def _grouped(text: str, phrases: list[_Place], brands: list[_Place]) -> list[_Pr
 
 def _is_plainly_a_brand(text: str, brand: _Place, name: _Place) -> bool:
     """A wrong brand clears a product, whereas one that is left in the name is still looked for."""
+    if _WHOSE.search(text[: brand.end]):
+        return False
     said = brand.of(text).split()
     at_an_end = brand.start <= name.start or brand.end >= name.end
     in_a_kind = any(
