@@ -362,3 +362,16 @@ def test_a_guess_at_when_it_was_bought_is_not_taken_for_the_model(keeper):
 
 def test_whose_it_is_is_not_taken_for_its_brand(keeper):
     assert facts(keeper.say("is my nephew's kettle recalled"))["needs"] == "brand"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I've got a jar of Jif in the cupboard, the creamy, been there a while. Was that part of a recall?",
+        "there's a carton of Ripple in the fridge, has that been recalled",
+        "we have a tin of Bumble Bee in the cupboard, is there a recall on it",
+    ],
+)
+def test_where_a_food_is_kept_is_not_what_is_checked(parent, words):
+    speech = parent.say(words)["speech"]
+    assert "fda.gov" in speech and "cupboard" not in speech and "fridge" not in speech

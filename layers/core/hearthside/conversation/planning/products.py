@@ -45,6 +45,7 @@ _KEEPS_ITS_END = re.compile(r"\b(?:in\W+one|(?:ride|clip|hook)\W+on)$", re.I)
 _A_CLAUSE = re.compile(r"(?<=\S) (?:that|which|who|we|i|she|he|made|manufactured)\b.*|['’]s$", re.I)
 _WHOSE = re.compile(r"\b(?:[Mm]y|[Oo]ur|[Hh]is|[Hh]er|[Tt]heir) [a-z]+['’]s$")
 _WHERE_IT_IS = re.compile(WORDS["requests"]["where_it_is"], re.X)
+_HOLDS_GOODS = re.compile(WORDS["requests"]["holds_goods"], re.I)
 _ASIDES = frozenset(words_of(WORDS["asides"]))
 _BEING = frozenset(words_of(WORDS["being"]))
 
@@ -278,7 +279,9 @@ def _phrases(reading: Reading, codes: list[_Place]) -> list[_Place]:
     brands = [brand for brand in _brands(reading) if all(brand.gap(code) >= 0 for code in codes)]
     kinds = sorted(kind for kind in _kind_places(text) if all(kind.gap(other) >= 0 for other in elsewhere))
     near = [kind for kind in kinds if any(kind.gap(place) <= 1 for place in named + brands)]
-    cores = (named + near) or kinds[:1]
+    # With no product marked, the cupboard of "a jar of Jif in the cupboard" is only where it is kept.
+    unmarked = [kind for kind in kinds if not _HOLDS_GOODS.search(text[: kind.start])]
+    cores = (named + near) or unmarked[:1]
     found = [run for run in _touching(text, cores + brands) if any(run.gap(core) < 0 for core in cores)]
     # A model in words, such as "Breeze", may stand in the middle of the name.
     numbered = [code for code in codes if re.search(r"\d", code.of(text)) or len(codes) == 1]
