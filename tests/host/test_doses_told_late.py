@@ -122,3 +122,15 @@ def test_a_parent_can_have_a_dose_noted(parent):
 )
 def test_names_and_times_are_kept_as_they_were_given(device, turns, read_back):
     assert read_back in talk(device, *turns)
+
+
+def test_a_nickname_can_be_taken_off_the_read_back(device):
+    talk(device, "add my blood thinner apixaban at 8 am and 8 pm")
+    assert talk(device, "no it's just called apixaban pet").startswith("Apixaban: every day")
+
+
+def test_an_excuse_is_no_second_request(device):
+    prompt(device, 20, levothyroxine="7 am")
+    device.home.world.advance(hours=2)
+    said = talk(device, "oh and i did take my thyroxine this morning i just never told you with everything")
+    assert said.startswith("Noted as taken")

@@ -13,11 +13,13 @@ from hearthside.conversation.known_medicines import checked
 from hearthside.conversation.open_questions import LastTurn
 from hearthside.conversation.planning import plan, sureness
 from hearthside.conversation.planning.basics import safety_answer, with_a_safety_answer
+from hearthside.conversation.planning.clauses import DOSE_ANSWERS, clauses_of
 from hearthside.conversation.planning.companion import is_only_news, remembered_answer
 from hearthside.conversation.planning.doses.questions import beside_their_own
 from hearthside.conversation.planning.people import plain_request
 from hearthside.conversation.planning.seeing import who_sees
 from hearthside.conversation.planning.steps import Said, Step, calling
+from hearthside.language.reading import Reading
 from hearthside.language.tokens import words_of
 from hearthside.language.word_lists import holds
 from hearthside.medicines.names import shares_a_word
@@ -34,6 +36,7 @@ _SUBJECT_OF = {
 }  # fmt: skip
 # How sure the model must be of a request before it overrules the tool that the host chose.
 _OVERRULES_A_CHECK, _OVERRULES_A_TOOL = 0.8, 0.95
+_A_REQUEST = 0.7
 
 
 def takes_any_words(call: Call) -> bool:
@@ -136,8 +139,23 @@ def say_what_was_done(turn: Turn, call: Call, meant: Call, step: Step | None, re
         and turn.reading.act not in ("message", "deadline")
         and turn.grade.level == "green"
         and not _does_both(step)
+        and not _is_all_about_a_medicine(turn.reading, step)
     ):
         reply.speech = spoken(turn.say("conversation.one_at_a_time"), reply.speech)
+
+
+def _is_all_about_a_medicine(reading: Reading, step: Step) -> bool:
+    """An excuse for a late answer, or "can you keep on top of that?", only sounds like a second request."""
+    if step.arguments.get("action") not in ("taken", "add_medicines") or reading.spans.keys() - {
+        "med",
+        "when",
+    }:
+        return False
+    others = [each.alone for each in clauses_of(reading.text) if not each.alone.all("med")]
+    its_own = ("chat", "report", "remind", "med_add", "answer", *DOSE_ANSWERS)
+    return len(reading.all("when")) <= 1 and all(
+        each.act in its_own or each.chance(each.act) < _A_REQUEST for each in others
+    )
 
 
 def _does_both(step: Step) -> bool:

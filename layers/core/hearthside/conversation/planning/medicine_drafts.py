@@ -57,6 +57,8 @@ def _put_right(said: Said, medicines: list[dict[str, str]]) -> list[dict[str, st
     elif len(named) == len(names) == 1 and _is_its_whole_name(said, names[0], old["name"]):
         strength = strength_of(old["name"])
         new["name"] = with_strength(names[0], strength) if strength else names[0]
+    if len(names) == 1 and named and holds("only", words_of(reading.text)) and _is_only_a_name(said):
+        new.pop("also_called", None)
     if strengths:
         new["name"] = with_strength(new["name"], strengths[0])
     if purpose := next(iter(kinds_in(reading.text)), None) or said.span("purpose"):
@@ -68,5 +70,11 @@ def _put_right(said: Said, medicines: list[dict[str, str]]) -> list[dict[str, st
 
 def _is_its_whole_name(said: Said, name: str, read_back: str) -> bool:
     """As in "it's just called levothyroxine", when more than that was taken for the name."""
-    alone = not (said.span("when") or said.span("purpose") or kinds_in(said.reading.text))
-    return alone and any(map(is_known, words_of(name))) and thing(name) < thing(without_strength(read_back))
+    is_real = any(map(is_known, words_of(name)))
+    return _is_only_a_name(said) and is_real and thing(name) < thing(without_strength(read_back))
+
+
+def _is_only_a_name(said: Said) -> bool:
+    text = said.reading.text
+    more = said.span("when") or said.span("purpose") or kinds_in(text)
+    return not more and not strengths_told(text, said.each("med"), anywhere=True)
