@@ -12,6 +12,8 @@ from hearthside.wording import LANGUAGES
 
 _NUMBER = r"\d+(?:[.,/]\d+)?"
 _LAST_HOUR = 12
+# The work grows with the square of the count of numbers, and a strength is never told at such length.
+_MOST_READ = 400
 # In the time grammar's symbols, what makes the number beside it a time, a date or a count.
 _OPENS_A_TIME = re.compile(r"at|until|for|in|every|past|m\d+|\d.*")
 _ENDS_A_TIME = re.compile(r"minute|hour|day|week|month|year|times|th|past|am|pm|oclock|m\d+|\d.*")
@@ -93,7 +95,7 @@ def _is_an_hour(number: str) -> bool:
 
 def _bare_numbers(text: str) -> Iterator[tuple[list[str], str, list[str]]]:
     """Each number that nothing beside it makes a time, with the words of its clause on each side."""
-    for clause in re.split(r"[,;!?.](?!\d)", _in_digits(text)):
+    for clause in re.split(r"[,;!?.](?!\d)", _in_digits(text[:_MOST_READ])):
         for found in re.finditer(r"(?<![\w.,:/$])\d+(?:\.\d|,\d{3}|\.[27]5)?(?![\w.,:/])", clause):
             before, after = words_of(clause[: found.start()]), words_of(clause[found.end() :])
             if not (_is_beside(_OPENS_A_TIME, before[-1:]) or _is_beside(_ENDS_A_TIME, after[:1])):
